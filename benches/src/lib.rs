@@ -1,0 +1,1 @@
+//! Benchmarks of every phase, and against peers.

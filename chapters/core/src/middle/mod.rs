@@ -1,0 +1,1 @@
+//! SSA form, its optimisations, and bytecode.

@@ -1,0 +1,1 @@
+//! Regular expressions, automata, scanners, grammars and parse tables.

@@ -1,0 +1,1 @@
+//! First and Follow sets, LL parsing and grammar transformations.

@@ -1,0 +1,1 @@
+//! LR parser generators.

@@ -1,0 +1,1 @@
+//! SSA form and the optimisations.

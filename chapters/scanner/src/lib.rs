@@ -1,0 +1,1 @@
+//! Scanners from flex specifications.

@@ -1,0 +1,1 @@
+//! Name, type and consistency analysis.

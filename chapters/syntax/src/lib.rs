@@ -1,0 +1,1 @@
+//! The course language's lexer and parsers.

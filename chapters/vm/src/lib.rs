@@ -1,0 +1,1 @@
+//! The bytecode compiler and virtual machine.

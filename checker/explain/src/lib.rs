@@ -1,0 +1,1 @@
+//! Step-by-step accounts of automata, scanners and grammars.

@@ -1,0 +1,7 @@
+//! SSA form, its optimisations, and bytecode.
+
+use crate::Exam;
+
+pub(crate) fn exams() -> Vec<Exam> {
+    vec![]
+}

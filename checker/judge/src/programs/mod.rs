@@ -1,0 +1,1 @@
+//! Programs of the course language as cases: generating, shrinking and comparing them.

@@ -1,0 +1,1 @@
+//! Writes, builds and checks a student's kit.

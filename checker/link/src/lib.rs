@@ -1,0 +1,1 @@
+//! Makes stand-alone executables.

@@ -1,0 +1,1 @@
+//! Runs machine code, and turns its faults into run-time errors.

@@ -1,0 +1,5 @@
+//! From source text to A-normal form.
+
+phases! {
+    Front {}
+}

@@ -1,0 +1,5 @@
+//! The x86-64 back end.
+
+phases! {
+    Machine {}
+}

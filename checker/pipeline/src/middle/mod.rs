@@ -1,0 +1,5 @@
+//! SSA form, its optimisations, and bytecode.
+
+phases! {
+    Middle {}
+}

@@ -1,0 +1,5 @@
+//! Automata and grammars.
+
+phases! {
+    Theory {}
+}

@@ -1,0 +1,1 @@
+//! The exercises from source text to A-normal form, and LLVM.

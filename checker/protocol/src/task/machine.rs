@@ -1,0 +1,1 @@
+//! The exercises on x86-64.

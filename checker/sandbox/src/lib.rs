@@ -1,0 +1,1 @@
+//! Confines untrusted processes.

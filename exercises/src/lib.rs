@@ -1,0 +1,1 @@
+//! What students receive: starters, hints and the manifest.
