@@ -1,1 +1,3 @@
-//! Benchmarks of every phase, and against peers.
+//! What the benchmarks share: their inputs, and timing against peers.
+
+pub mod peers;

@@ -1,1 +1,28 @@
-fn main() {}
+//! Maintainers' tasks. `./x` finds LLVM, then hands over to this program.
+
+mod conformance;
+mod course;
+mod workspace;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "./x", bin_name = "./x")]
+enum Task {
+    /// Build target/release/phasebook, with LLVM
+    Build,
+    /// Check the product against a folder of outside test files
+    Conformance { folder: PathBuf },
+    #[command(flatten)]
+    Course(course::Task),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Build => workspace::build().map(drop),
+        Task::Conformance { folder } => conformance::check(&folder),
+        Task::Course(task) => task.run(),
+    }
+}

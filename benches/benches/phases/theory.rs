@@ -1,0 +1,3 @@
+//! Automata, scanners and grammars.
+
+pub fn benchmarks(_criterion: &mut criterion::Criterion) {}

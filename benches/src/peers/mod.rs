@@ -1,0 +1,3 @@
+//! Timing whole processes side by side.
+
+pub mod theory;

@@ -1,0 +1,1 @@
+//! Against flex, bison and regex-automata.
