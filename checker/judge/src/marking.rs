@@ -1,1 +1,0 @@
-//! Putting an exam to a solver: drawing cases, confirming and shrinking failures, adding up marks.
