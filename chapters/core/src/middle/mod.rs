@@ -1,1 +1,3 @@
 //! SSA form, its optimisations, and bytecode.
+
+pub mod ssa;

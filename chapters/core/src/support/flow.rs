@@ -1,1 +1,0 @@
-//! Analyses of control-flow graphs.
