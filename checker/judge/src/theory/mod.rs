@@ -1,7 +1,10 @@
 //! Automata and grammars.
 
+mod first_follow;
+pub mod grammars;
+
 use crate::Exam;
 
 pub(crate) fn exams() -> Vec<Exam> {
-    vec![]
+    vec![first_follow::EXAM]
 }

@@ -1,5 +1,9 @@
 //! Automata and grammars.
 
+use phasebook_core::theory::*;
+
 phases! {
-    Theory {}
+    Theory {
+        first_follow: ComputeSets = phasebook_grammar::first_follow::FirstFollow,
+    }
 }
