@@ -283,6 +283,11 @@ impl Routine {
         row.expect("the table lists every routine").1
     }
 
+    /// Its name in dumps.
+    pub fn name(self) -> &'static str {
+        &self.symbol()["rt_".len()..]
+    }
+
     pub fn params(self) -> &'static [Scalar] {
         use Scalar::{Float, Int};
         match self {
@@ -304,7 +309,7 @@ impl Routine {
 
 impl fmt::Display for Routine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.symbol()["rt_".len()..])
+        f.pad(self.name())
     }
 }
 

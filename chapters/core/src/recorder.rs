@@ -35,11 +35,50 @@ pub fn record(
     max_steps: u64,
     run: impl FnOnce(&mut Runtime) -> End,
 ) -> (Behaviour, u64) {
-    let mut recorder = Recorder { output: Vec::new(), steps: max_steps };
+    let mut recorder = Recorder::new(max_steps);
     let mut runtime = Runtime::new(&mut recorder, variants);
     let end = run(&mut runtime);
     let steps = runtime.steps_taken();
     (Behaviour { output: recorder.output, end }, steps)
+}
+
+/// A run, kept so that it can be played to a host in another process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recording {
+    events: Vec<Event>,
+    #[serde(with = "EndForm")]
+    end: End,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Event {
+    Print(Vec<u8>),
+    Show(String),
+    AssertionFailed(#[serde(with = "TrapForm")] Trap),
+}
+
+/// Like [`record`], but it leaves to a later host what top-level values and failed assertions do.
+pub fn record_events(
+    variants: &[String],
+    max_steps: u64,
+    run: impl FnOnce(&mut Runtime) -> End,
+) -> Recording {
+    let mut log = EventLog { limits: Recorder::new(max_steps), events: Vec::new() };
+    let end = run(&mut Runtime::new(&mut log, variants));
+    Recording { events: log.events, end }
+}
+
+impl Recording {
+    pub fn replay(self, host: &mut dyn Host) -> End {
+        for event in self.events {
+            match event {
+                Event::Print(bytes) => host.print(&bytes)?,
+                Event::Show(value) => host.show(&value)?,
+                Event::AssertionFailed(failure) => host.assertion_failed(failure)?,
+            }
+        }
+        self.end
+    }
 }
 
 struct Recorder {
@@ -47,8 +86,14 @@ struct Recorder {
     steps: u64,
 }
 
+impl Recorder {
+    fn new(steps: u64) -> Recorder {
+        Recorder { output: Vec::new(), steps }
+    }
+}
+
 impl Host for Recorder {
-    fn print(&mut self, bytes: &[u8]) -> Result<(), Trap> {
+    fn print(&mut self, bytes: &[u8]) -> End {
         if self.output.len() + bytes.len() > MAX_RECORDED_BYTES {
             return Err(Trap::OutputRefused);
         }
@@ -61,6 +106,38 @@ impl Host for Recorder {
             0 => Err(Trap::OutOfSteps),
             steps => Ok(steps),
         }
+    }
+}
+
+struct EventLog {
+    /// Every event is also charged to this, which keeps the limits on steps and output.
+    limits: Recorder,
+    events: Vec<Event>,
+}
+
+impl Host for EventLog {
+    fn print(&mut self, bytes: &[u8]) -> End {
+        self.limits.print(bytes)?;
+        match self.events.last_mut() {
+            Some(Event::Print(earlier)) => earlier.extend(bytes),
+            _ => self.events.push(Event::Print(bytes.to_vec())),
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, value: &str) -> End {
+        self.events.push(Event::Show(value.to_owned()));
+        self.limits.show(value)
+    }
+
+    fn assertion_failed(&mut self, failure: Trap) -> End {
+        self.limits.print(failure.to_string().as_bytes())?;
+        self.events.push(Event::AssertionFailed(failure));
+        Ok(())
+    }
+
+    fn grant_steps(&mut self) -> Result<u64, Trap> {
+        self.limits.grant_steps()
     }
 }
 

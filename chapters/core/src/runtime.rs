@@ -157,6 +157,10 @@ impl<'a> Runtime<'a> {
         Ok(())
     }
 
+    pub fn host(&mut self) -> &mut dyn Host {
+        self.host
+    }
+
     pub fn steps_taken(&self) -> u64 {
         self.steps_granted - self.steps_left
     }

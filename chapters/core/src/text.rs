@@ -100,12 +100,16 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(dump: &'a str) -> Result<Self, ReadError> {
+        Self::with_punctuation(dump, PUNCTUATION)
+    }
+
+    pub fn with_punctuation(dump: &'a str, punctuation: &str) -> Result<Self, ReadError> {
         let mut words = Vec::new();
         let mut depth = 0_usize;
         for (line, text) in (1..).zip(dump.lines()) {
             let mut rest = text.split(';').next().unwrap_or_default().trim_start();
             while !rest.is_empty() {
-                let ends_word = |c: char| c.is_whitespace() || PUNCTUATION.contains(c);
+                let ends_word = |c: char| c.is_whitespace() || punctuation.contains(c);
                 let (word, after) =
                     rest.split_at(rest.find(ends_word).unwrap_or(rest.len()).max(1));
                 match word {

@@ -1,1 +1,16 @@
-//! The course language's lexer and parsers.
+//! The course language's lexer and its two parsers: recursive descent by hand, and a PEG for pest.
+
+mod lexer;
+mod parser;
+pub mod peg;
+
+pub use lexer::Lexer;
+pub use parser::Parser;
+pub use peg::Peg;
+
+/// Each exercise's reference solution.
+pub const SOLUTIONS: &[(&str, &str)] = &[
+    ("lexer", include_str!("lexer.rs")),
+    ("parser", include_str!("parser.rs")),
+    ("peg", include_str!("peg.pest")),
+];

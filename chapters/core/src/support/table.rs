@@ -132,6 +132,11 @@ impl<I: Id, T> Table<I, T> {
         self.items.into_iter()
     }
 
+    /// Empties the table, and keeps its memory for reuse.
+    pub fn drain(&mut self) -> std::vec::Drain<'_, T> {
+        self.items.drain(..)
+    }
+
     /// A table with the same ids, and `f(item)` in place of each item.
     pub fn map<'a, U>(&'a self, f: impl FnMut(&'a T) -> U) -> Table<I, U> {
         self.items.iter().map(f).collect()

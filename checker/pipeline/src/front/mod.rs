@@ -1,5 +1,82 @@
 //! From source text to A-normal form.
 
+use phasebook_core::anf;
+use phasebook_core::front::{
+    Attributed, CheckTypes, Checked, Diagnostic, Interpret, Lex, Lines, Normalize, Parse,
+    ParseText, ResolveNames, ast, typed,
+};
+use phasebook_protocol::task::peg;
+use phasebook_protocol::{Fault, decode, encode};
+pub use phasebook_sema::TOP_LEVEL;
+
+/// Only so many of a program's errors are kept: past these, most follow from earlier ones.
+pub const MAX_ERRORS: usize = 50;
+
 phases! {
-    Front {}
+    Front {
+        lexer: Lex = phasebook_syntax::Lexer,
+        parser: Parse = phasebook_syntax::Parser,
+        peg: ParseText = phasebook_syntax::Peg,
+        names: ResolveNames = phasebook_sema::Names,
+        types: CheckTypes = phasebook_sema::Types,
+        interp: Interpret = phasebook_interp::Interp,
+        anf: Normalize = phasebook_anf::Anf,
+    }
+}
+
+impl Front {
+    pub fn parse(&self, source: &str) -> Checked<ast::Program> {
+        let tokens = self.lexer.lex(source).map_err(in_source_order)?;
+        let program = self.parser.parse(&tokens).map_err(in_source_order)?;
+        match program.too_deep() {
+            Some(id) => Err(vec![Diagnostic::too_deep(program[id].span)]),
+            None => Ok(program),
+        }
+    }
+
+    pub fn analyse(&self, source: &str) -> Checked<Attributed> {
+        self.attribute(source, self.parse(source)?)
+    }
+
+    /// Analyses a program that was parsed from `source`.
+    pub fn attribute(&self, source: &str, program: ast::Program) -> Checked<Attributed> {
+        let bindings = self.names.resolve(&program).map_err(|errors| {
+            let mut errors = in_source_order(errors);
+            phasebook_sema::suggest_spellings(source, &program, &mut errors);
+            errors
+        })?;
+        let types = self.types.check(&program, &bindings).map_err(in_source_order)?;
+        let tree = Attributed { program, bindings, types };
+        phasebook_sema::check_consistency(&tree).map_err(in_source_order)?;
+        Ok(tree)
+    }
+
+    pub fn compile(&self, source: &str) -> Checked<typed::Program> {
+        Ok(elaborate(source, &self.analyse(source)?))
+    }
+
+    pub fn compile_to_anf(&self, source: &str) -> Checked<anf::Program> {
+        Ok(self.anf.normalize(&self.compile(source)?))
+    }
+}
+
+/// The typed tree of a program that was analysed from `source`.
+pub fn elaborate(source: &str, tree: &Attributed) -> typed::Program {
+    phasebook_sema::elaborate(tree, &Lines::new(source))
+}
+
+fn in_source_order(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    errors.sort_by_key(|error| error.span.start);
+    errors.truncate(MAX_ERRORS);
+    errors
+}
+
+/// Answers the questions of `peg` with a student's grammar, or says why pest refuses it.
+pub fn peg_solver(grammar: &str) -> Result<impl Fn(&str) -> Result<String, Fault> + use<>, String> {
+    let parser = phasebook_syntax::peg::Interpreted::new(grammar)?;
+    Ok(move |line: &str| {
+        let question: peg::Question = decode(line).map_err(Fault::Checker)?;
+        let misfit = |why| Fault::Crash(format!("the parse tree has the wrong shape: {why}"));
+        Ok(encode(&parser.parse_text(&question.source).map_err(misfit)?))
+    })
 }

@@ -1,0 +1,245 @@
+//! The abstract syntax tree.
+//!
+//! Nodes live in tables and refer to each other by id. So a later phase can attach what it learns
+//! in a table of its own, and dropping a deep tree needs no recursion.
+//!
+//! ```
+//! use phasebook_core::front::ast::{ExprKind, Program};
+//!
+//! let program: Program = "(def twice (x) (* x 2)) (call twice 21)".parse()?;
+//! assert!(matches!(program[program.top_level[0]].kind, ExprKind::Call { .. }));
+//! # Ok::<(), phasebook_core::text::ReadError>(())
+//! ```
+
+mod print;
+mod read;
+mod verify;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Names, Number, Span, Symbol};
+use crate::prim::FunctionId;
+use crate::support::{Table, define_id};
+use crate::text::word_enum;
+
+/// Expressions may nest this deep; a sum of n terms is n deep. The phases recurse, and their stack
+/// is sized for this.
+pub const MAX_NESTING: usize = 50_000;
+
+define_id! {
+    /// An expression. Its id is greater than those of its children.
+    ExprId, "e"
+}
+define_id! {
+    /// The declaration of a parameter, or of a `var` or `for` variable.
+    VarId, "v"
+}
+define_id! {
+    /// A place where a type is named after `:` or `->`.
+    AnnotationId, "a"
+}
+define_id!(EnumId, "enum");
+
+/// Items of each kind are in source order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    pub enums: Table<EnumId, Enum>,
+    pub externs: Vec<Prototype>,
+    pub functions: Table<FunctionId, Function>,
+    pub top_level: Vec<ExprId>,
+    pub exprs: Table<ExprId, Expr>,
+    pub variables: Table<VarId, Variable>,
+    pub annotations: Table<AnnotationId, Ident>,
+    pub names: Names,
+}
+
+/// A name where it is written.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Ident {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enum {
+    pub name: Ident,
+    pub variants: Vec<Ident>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Function {
+    pub is_pub: bool,
+    pub prototype: Prototype,
+    pub body: ExprId,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prototype {
+    pub name: FunctionName,
+    /// For an operator, from the keyword to the operator's character.
+    pub name_span: Span,
+    pub params: Vec<VarId>,
+    pub result: Option<AnnotationId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum FunctionName {
+    Named(Symbol),
+    Unary(char),
+    Binary(char),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: Ident,
+    pub annotation: Option<AnnotationId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// From its first token to its last, without any parentheses around the whole.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ExprKind {
+    Number(Number),
+    Bool(bool),
+    Variable(Symbol),
+    /// `Day.Monday`
+    Variant {
+        enumeration: Ident,
+        variant: Ident,
+    },
+    Unary(UnaryOperator, ExprId),
+    Binary(BinaryOperator, ExprId, ExprId),
+    /// The target is an [`ExprKind::Variable`].
+    Assign {
+        target: ExprId,
+        value: ExprId,
+    },
+    /// Also the use of an operator that the program defines.
+    Call {
+        callee: FunctionName,
+        callee_span: Span,
+        args: Vec<ExprId>,
+    },
+    If {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
+    For {
+        variable: VarId,
+        start: ExprId,
+        end: ExprId,
+        step: Option<ExprId>,
+        body: ExprId,
+    },
+    While {
+        condition: ExprId,
+        body: ExprId,
+    },
+    /// Each variable with its initialiser.
+    Var {
+        variables: Vec<(VarId, Option<ExprId>)>,
+        body: ExprId,
+    },
+}
+
+word_enum! {
+    UnaryOperator {
+        Negate = "-",
+        Not = "!",
+    }
+}
+
+word_enum! {
+    BinaryOperator {
+        Sequence = ":",
+        Or = "||",
+        And = "&&",
+        Equal = "==",
+        NotEqual = "!=",
+        Less = "<",
+        LessEqual = "<=",
+        Greater = ">",
+        GreaterEqual = ">=",
+        Add = "+",
+        Subtract = "-",
+        Multiply = "*",
+        Divide = "/",
+        Remainder = "%",
+    }
+}
+
+impl Program {
+    /// Adds an expression, whose children must have been added before.
+    #[inline]
+    pub fn add(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.exprs.push(Expr { kind, span })
+    }
+
+    /// The body of each function, then each top-level expression.
+    pub fn roots(&self) -> impl Iterator<Item = ExprId> {
+        self.functions.values().map(|function| function.body).chain(self.top_level.iter().copied())
+    }
+
+    /// The prototype of each function, then of each `extern`.
+    pub fn prototypes(&self) -> impl Iterator<Item = &Prototype> {
+        self.functions.values().map(|function| &function.prototype).chain(&self.externs)
+    }
+
+    /// As it is written after `def`: `fib`, `binary|`.
+    pub fn spell(&self, name: FunctionName) -> String {
+        match name {
+            FunctionName::Named(symbol) => self.names[symbol].clone(),
+            FunctionName::Unary(operator) => format!("unary{operator}"),
+            FunctionName::Binary(operator) => format!("binary{operator}"),
+        }
+    }
+}
+
+impl std::ops::Index<ExprId> for Program {
+    type Output = Expr;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id]
+    }
+}
+
+impl ExprKind {
+    /// Visits the expressions directly inside this one, in source order.
+    #[inline]
+    pub fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
+        match *self {
+            Self::Number(_) | Self::Bool(_) | Self::Variable(_) | Self::Variant { .. } => {}
+            Self::Unary(_, operand) => visit(operand),
+            Self::Binary(_, first, second)
+            | Self::Assign { target: first, value: second }
+            | Self::While { condition: first, body: second } => {
+                [first, second].into_iter().for_each(visit)
+            }
+            Self::Call { ref args, .. } => args.iter().copied().for_each(visit),
+            Self::If { condition, then, otherwise } => {
+                [condition, then, otherwise].into_iter().for_each(visit)
+            }
+            Self::For { start, end, step, body, .. } => {
+                [start, end].into_iter().chain(step).chain([body]).for_each(visit)
+            }
+            Self::Var { ref variables, body } => {
+                variables.iter().filter_map(|&(_, initial)| initial).chain([body]).for_each(visit)
+            }
+        }
+    }
+}
+
+impl BinaryOperator {
+    /// `+ - * / %`
+    pub fn is_arithmetic(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder)
+    }
+}

@@ -1,0 +1,231 @@
+//! Name analysis: binds every use of a name to its declaration.
+//!
+//! Functions and types may be used before they are defined, so a first pass collects them. A second
+//! walks each body. The symbol table is one slot per symbol, holding its innermost declaration, and
+//! a log of what each declaration hid; so a look-up takes constant time, however deep the scopes.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use phasebook_core::front::ast::{EnumId, ExprId, ExprKind, FunctionName, Ident, Program, VarId};
+use phasebook_core::front::{
+    Binding, Bindings, Builtin, Checked, Diagnostic, ErrorKind, ResolveNames, Span, Symbol, Type,
+};
+use phasebook_core::support::Table;
+
+pub struct Names;
+
+impl ResolveNames for Names {
+    fn resolve(&self, program: &Program) -> Checked<Bindings> {
+        let mut resolver = Resolver::new(program);
+        resolver.collect_types();
+        resolver.collect_functions();
+        let annotations = program.annotations.map(|&name| resolver.type_named(name));
+        for prototype in &program.externs {
+            resolver.function(&prototype.params, None);
+        }
+        for function in program.functions.values() {
+            resolver.function(&function.prototype.params, Some(function.body));
+        }
+        program.top_level.iter().for_each(|&id| resolver.expr(id));
+
+        let Resolver { exprs, errors, .. } = resolver;
+        if errors.is_empty() { Ok(Bindings { exprs, annotations }) } else { Err(errors) }
+    }
+}
+
+/// Definitions that are visible everywhere, each with its place.
+type Globals<Name, Meaning> = HashMap<Name, (Meaning, Span)>;
+
+struct Resolver<'a> {
+    program: &'a Program,
+    enums: Globals<Symbol, EnumId>,
+    variants: Globals<(EnumId, Symbol), Binding>,
+    functions: Globals<FunctionName, Binding>,
+    externs: HashSet<FunctionName>,
+    innermost: Table<Symbol, Option<VarId>>,
+    /// For each declaration in scope, its name and the declaration that it hides.
+    hidden: Vec<(Symbol, Option<VarId>)>,
+    exprs: Table<ExprId, Option<Binding>>,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(program: &'a Program) -> Self {
+        Resolver {
+            program,
+            enums: Globals::new(),
+            variants: Globals::new(),
+            functions: Globals::with_capacity(program.functions.len()),
+            externs: program.externs.iter().map(|prototype| prototype.name).collect(),
+            innermost: program.names.map(|_| None),
+            hidden: Vec::new(),
+            exprs: program.exprs.map(|_| None),
+            errors: Vec::new(),
+        }
+    }
+
+    fn collect_types(&mut self) {
+        for (id, enumeration) in self.program.enums.iter() {
+            let Ident { symbol, span } = enumeration.name;
+            if self.built_in_type(symbol).is_some() {
+                let message = format!("`{}` is a built-in type", self.program.names[symbol]);
+                self.errors.push(Diagnostic::new(ErrorKind::Duplicate, span, message));
+            } else if let Err(first) = define(&mut self.enums, symbol, id, span) {
+                self.duplicate(&self.program.names[symbol], span, first);
+            }
+            for (index, &Ident { symbol, span }) in (0..).zip(&enumeration.variants) {
+                if let Err(first) =
+                    define(&mut self.variants, (id, symbol), Binding::Variant(id, index), span)
+                {
+                    self.duplicate(&self.program.names[symbol], span, first);
+                }
+            }
+        }
+    }
+
+    fn collect_functions(&mut self) {
+        for (id, function) in self.program.functions.iter() {
+            let (name, span) = (function.prototype.name, function.prototype.name_span);
+            if let Err(first) = define(&mut self.functions, name, Binding::Function(id), span) {
+                self.duplicate(&self.program.spell(name), span, first);
+            }
+        }
+    }
+
+    fn function(&mut self, params: &[VarId], body: Option<ExprId>) {
+        for &param in params {
+            let Ident { symbol, span } = self.program.variables[param].name;
+            match self.innermost[symbol].map(|first| self.program.variables[first].name.span) {
+                Some(first) => self.duplicate(&self.program.names[symbol], span, first),
+                None => self.declare(param),
+            }
+        }
+        body.into_iter().for_each(|body| self.expr(body));
+        self.leave_scope(0);
+    }
+
+    fn expr(&mut self, id: ExprId) {
+        let expr = &self.program[id];
+        let scope = self.hidden.len();
+        match expr.kind {
+            ExprKind::Variable(symbol) => {
+                self.exprs[id] = self.variable(Ident { symbol, span: expr.span })
+            }
+            ExprKind::Variant { enumeration, variant } => {
+                self.exprs[id] = self.variant(enumeration, variant)
+            }
+            ExprKind::Call { callee, callee_span, ref args } => {
+                self.exprs[id] = self.callee(callee, callee_span);
+                args.iter().for_each(|&arg| self.expr(arg));
+            }
+            ExprKind::For { variable, start, end, step, body } => {
+                self.expr(start);
+                self.declare(variable);
+                [end].into_iter().chain(step).chain([body]).for_each(|part| self.expr(part));
+            }
+            ExprKind::Var { ref variables, body } => {
+                for &(variable, initial) in variables {
+                    // In `var a = a + 1` the initialiser sees the outer `a`.
+                    initial.into_iter().for_each(|initial| self.expr(initial));
+                    self.declare(variable);
+                }
+                self.expr(body);
+            }
+            _ => expr.kind.for_each_child(|child| self.expr(child)),
+        }
+        self.leave_scope(scope);
+    }
+
+    fn declare(&mut self, variable: VarId) {
+        let symbol = self.program.variables[variable].name.symbol;
+        self.hidden.push((symbol, self.innermost[symbol].replace(variable)));
+    }
+
+    /// Undoes every declaration but the first `kept`, latest first.
+    fn leave_scope(&mut self, kept: usize) {
+        for (symbol, outer) in self.hidden.drain(kept..).rev() {
+            self.innermost[symbol] = outer;
+        }
+    }
+
+    fn variable(&mut self, name: Ident) -> Option<Binding> {
+        let found = self.innermost[name.symbol].map(Binding::Variable);
+        found.or_else(|| self.unknown(ErrorKind::UnknownVariable, "variable", name))
+    }
+
+    fn variant(&mut self, enumeration: Ident, variant: Ident) -> Option<Binding> {
+        let Some(&(id, _)) = self.enums.get(&enumeration.symbol) else {
+            return self.unknown(ErrorKind::UnknownType, "enum", enumeration);
+        };
+        let found = self.variants.get(&(id, variant.symbol)).map(|&(binding, _)| binding);
+        found.or_else(|| self.unknown(ErrorKind::UnknownVariant, "variant", variant))
+    }
+
+    fn callee(&mut self, name: FunctionName, span: Span) -> Option<Binding> {
+        if let Some(&(binding, _)) = self.functions.get(&name) {
+            return Some(binding);
+        }
+        let spelling = self.program.spell(name);
+        if let Some(builtin) = Builtin::named(&spelling) {
+            // Remembered, so that the next call is one look-up.
+            self.functions.insert(name, (Binding::Builtin(builtin), span));
+            return Some(Binding::Builtin(builtin));
+        }
+        self.errors.push(if self.externs.contains(&name) {
+            Diagnostic::new(
+                ErrorKind::UndefinedExtern,
+                span,
+                format!("`{spelling}` is declared, but never defined"),
+            )
+        } else {
+            Diagnostic::new(
+                ErrorKind::UnknownFunction,
+                span,
+                format!("cannot find the function `{spelling}`"),
+            )
+        });
+        None
+    }
+
+    fn type_named(&mut self, name: Ident) -> Type {
+        let own = || self.enums.get(&name.symbol).map(|&(id, _)| Type::Enum(id));
+        let found = self.built_in_type(name.symbol).or_else(own);
+        found.or_else(|| self.unknown(ErrorKind::UnknownType, "type", name)).unwrap_or(Type::Float)
+    }
+
+    fn built_in_type(&self, symbol: Symbol) -> Option<Type> {
+        Type::BUILT_IN
+            .iter()
+            .find(|(name, _)| *name == self.program.names[symbol])
+            .map(|&(_, found)| found)
+    }
+
+    fn unknown<T>(&mut self, kind: ErrorKind, what: &str, name: Ident) -> Option<T> {
+        let message = format!("cannot find the {what} `{}`", self.program.names[name.symbol]);
+        self.errors.push(Diagnostic::new(kind, name.span, message));
+        None
+    }
+
+    fn duplicate(&mut self, name: &str, span: Span, first: Span) {
+        let error =
+            Diagnostic::new(ErrorKind::Duplicate, span, format!("`{name}` is defined twice"));
+        self.errors
+            .push(error.label(span, "defined again here").label(first, "first defined here"));
+    }
+}
+
+/// Adds a definition, or gives the place of the one that is already there.
+fn define<Name: Hash + Eq, Meaning>(
+    globals: &mut Globals<Name, Meaning>,
+    name: Name,
+    meaning: Meaning,
+    span: Span,
+) -> Result<(), Span> {
+    match globals.entry(name) {
+        Entry::Occupied(first) => return Err(first.get().1),
+        Entry::Vacant(slot) => slot.insert((meaning, span)),
+    };
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! The front end against generated programs, with its phases as each other's oracles.
+
+use fastrand::Rng;
+use phasebook_anf::{Stuck, evaluate};
+use phasebook_core::front::{ast, typed};
+use phasebook_core::{anf, runtime::Trap};
+use phasebook_judge::programs::{Sample, Shape, generate};
+use phasebook_pipeline::front::Front;
+
+fn programs(count: u64) -> impl Iterator<Item = String> {
+    let shapes = [Shape::ARITHMETIC, Shape::SMALL, Shape::SMALL, Shape::LARGE];
+    (0..count)
+        .zip(shapes.into_iter().cycle())
+        .map(|(seed, shape)| generate(&mut Rng::with_seed(seed), &shape))
+}
+
+#[test]
+fn generated_programs_compile_and_nearly_all_end() {
+    let front = Front::reference();
+    let mut too_long = 0;
+    for source in programs(2_000) {
+        front.compile(&source).unwrap_or_else(|errors| panic!("{source}{errors:?}"));
+        too_long += usize::from(Sample::new(&source).is_err());
+    }
+    assert!(too_long < 20, "{too_long} programs ran past their budget");
+}
+
+#[test]
+fn anf_verifies_and_behaves_as_the_tree_does() {
+    for source in programs(2_000) {
+        let Ok(sample) = Sample::new(&source) else { continue };
+        assert_eq!(sample.anf.verify(), Ok(()), "{source}");
+        let trap = |stuck| -> Trap {
+            if let Stuck::Trap(trap) = stuck { trap } else { panic!("{stuck:?}") }
+        };
+        let result = sample.check(u64::MAX, |runtime| {
+            evaluate(&sample.anf, sample.anf.main(), runtime).map_err(trap)
+        });
+        assert!(result.is_ok(), "{source}{result:?}");
+    }
+}
+
+/// Deleting or swapping words gives programs on both sides of the grammar's edge.
+#[test]
+fn both_parsers_accept_the_same_programs_and_give_the_same_tree() {
+    let (front, mut rng) = (Front::reference(), Rng::with_seed(1));
+    let mut rejected = 0;
+    for source in programs(3_000) {
+        let mut words: Vec<_> =
+            source.split_inclusive(|c: char| !c.is_ascii_alphanumeric()).collect();
+        let [first, second] = [(); 2].map(|()| rng.usize(..words.len()));
+        match rng.u8(..4) {
+            0 => words[first] = "",
+            1 => words.swap(first, second),
+            2 => words.retain(|&word| word != ";"),
+            _ => {}
+        }
+        let source = words.concat().replace(';', if rng.bool() { ";" } else { " " });
+        let with_spans =
+            |program: ast::Program| (program.to_string(), program.exprs.map(|expr| expr.span));
+        let by_hand = front.parse(&source).map(with_spans).ok();
+        assert_eq!(by_hand, front.peg.parse_text(&source).map(with_spans).ok(), "{source}");
+        rejected += usize::from(by_hand.is_none());
+    }
+    assert!((500..2_500).contains(&rejected), "{rejected} were rejected");
+}
+
+#[test]
+fn dumps_read_back() {
+    let front = Front::reference();
+    for source in programs(300) {
+        let tree = front.parse(&source).unwrap();
+        let read: ast::Program = tree.to_string().parse().unwrap();
+        assert_eq!((read.verify(), read.to_string()), (Ok(()), tree.to_string()));
+
+        let typed = front.compile(&source).unwrap();
+        let read: typed::Program = typed.to_string().parse().unwrap();
+        let anf = front.anf.normalize(&typed);
+        assert_eq!(front.anf.normalize(&read), anf);
+        assert_eq!(anf.to_string().parse::<anf::Program>(), Ok(anf));
+    }
+}
