@@ -25,3 +25,7 @@ pub mod runtime;
 pub mod support;
 pub mod text;
 pub mod theory;
+
+/// This crate's own source, which every kit receives a copy of.
+#[cfg(feature = "sources")]
+pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -10,6 +10,10 @@ use std::sync::{Arc, Mutex};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// This crate's own source, from which the checker builds what students' code is linked with.
+#[cfg(feature = "sources")]
+pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+
 /// A message may nest this deep, so that decoding it cannot exhaust the stack.
 pub const MAX_MESSAGE_NESTING: usize = 1_000;
 
@@ -44,7 +48,8 @@ pub struct Reply {
 }
 
 /// Why a question got no answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Fault {
     /// With the message and its place.
     Panic(String),
