@@ -1,0 +1,19 @@
+local function steps(n)
+  local count = 0
+  while n ~= 1 do
+    if n % 2 == 0 then n = n // 2 else n = 3 * n + 1 end
+    count = count + 1
+  end
+  return count
+end
+
+local function longest(limit)
+  local best = 0
+  for n = 1, limit do
+    local length = steps(n)
+    if length > best then best = length end
+  end
+  return best
+end
+
+print(longest(300000))
