@@ -11,6 +11,17 @@ impl Function {
         self.blocks.values().flat_map(|block| &block.instructions)
     }
 
+    /// Every argument of every edge, after the parameter that it is passed to.
+    pub fn arguments(&self) -> impl Iterator<Item = (Var, Operand)> + Clone {
+        let edges = self.blocks.values().flat_map(|block| block.exit.edges());
+        edges.flat_map(|edge| self.arguments_of(edge))
+    }
+
+    /// The arguments of one edge, each after the parameter that it is passed to.
+    pub fn arguments_of(&self, edge: &Edge) -> impl Iterator<Item = (Var, Operand)> + Clone {
+        self.blocks[edge.target].params.iter().copied().zip(edge.args.iter().copied())
+    }
+
     /// The function that each call calls.
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> + Clone {
         self.instructions().filter_map(|(_, operation)| match operation {
@@ -26,6 +37,22 @@ impl Function {
             block.definitions().for_each(|var| homes[var] = label);
         }
         homes
+    }
+
+    /// Whether each variable is used in a block other than the one that defines it.
+    pub fn used_outside_home(&self) -> Table<Var, bool> {
+        let homes = self.defining_blocks();
+        let mut escapes = Table::filled(self.vars.len(), false);
+        for (label, block) in self.blocks.iter() {
+            let used = block.operands().filter_map(Operand::var);
+            used.for_each(|var| escapes[var] |= homes[var] != label);
+        }
+        escapes
+    }
+
+    /// A quick test before a search for loops: there is none if every edge leads to a later block.
+    pub fn may_loop(&self) -> bool {
+        self.blocks.ids().any(|label| self.successors(label).any(|target| target <= label))
     }
 
     /// How many operands name each variable.
@@ -45,6 +72,9 @@ impl Function {
     /// Removes the parameters that `keep` refuses, and the arguments that edges pass to them. The
     /// function's own parameters stay.
     pub fn retain_params(&mut self, keep: impl Fn(Var) -> bool) {
+        if self.blocks.values().skip(1).flat_map(|block| &block.params).all(|&param| keep(param)) {
+            return;
+        }
         let mut params: Table<Label, Vec<Var>> =
             self.blocks.values_mut().map(|block| std::mem::take(&mut block.params)).collect();
         for edge in self.blocks.values_mut().flat_map(|block| block.exit.edges_mut()) {

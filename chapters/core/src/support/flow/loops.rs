@@ -68,6 +68,11 @@ impl<N: Id> Loops<N> {
         self.innermost[node]
     }
 
+    /// The loops that the node is in, from the inside out.
+    pub fn around(&self, node: N) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(self.innermost[node], |&id| self.parent(id))
+    }
+
     /// The loop whose header this node is.
     pub fn headed_by(&self, node: N) -> Option<LoopId> {
         self.innermost[node].filter(|&id| self.header(id) == node)
