@@ -1,5 +1,7 @@
 //! Tables, drawings and diagnostics for people.
 
 pub mod diagnostic;
+pub mod escape;
 pub mod graph;
 pub mod table;
+pub mod theory;
