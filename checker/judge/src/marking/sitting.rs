@@ -36,6 +36,14 @@ impl Paper {
         });
         Ok(Marks { skills: skills.collect::<Result<_, _>>()? })
     }
+
+    /// The first failure that would cost `solver` a mark.
+    pub fn find_failure(&self, solver: &mut dyn Solver) -> Result<Option<Failure>, CheckerFault> {
+        let mut sitting = Sitting { solver, is_fresh: false };
+        sitting.refresh();
+        let mut sections = self.sections.iter();
+        sections.find_map(|problems| sitting.first_failure(problems).transpose()).transpose()
+    }
 }
 
 /// Puts one problem to `solver`. Returns how it failed, if it did.

@@ -1,0 +1,55 @@
+//! A student's answer to one exercise.
+
+use phasebook_exercises::Exercise;
+
+use crate::{Rules, files};
+
+#[derive(Clone)]
+pub struct Solution {
+    pub exercise: &'static Exercise,
+    /// The starter's, or that of another language.
+    pub extension: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Solution {
+    pub const MAX_BYTES: u64 = 4 << 20;
+
+    /// The extensions that a solution of `exercise` may have.
+    pub fn extensions<'a>(exercise: &Exercise, rules: &'a Rules) -> Vec<&'a str> {
+        // A PEG is the very thing asked for, and cannot be another language's program.
+        let others = rules.languages.keys().filter(|_| exercise.extension == "rs");
+        [exercise.extension].into_iter().chain(others.map(String::as_str)).collect()
+    }
+
+    /// Returns `None` for a file that is blank, or is still the starter.
+    pub fn new(
+        exercise: &'static Exercise,
+        extension: &str,
+        bytes: Vec<u8>,
+        rules: &Rules,
+    ) -> Option<Solution> {
+        let text = files::text(&bytes);
+        if text.trim().is_empty() || text.split_whitespace().eq(exercise.starter.split_whitespace())
+        {
+            return None;
+        }
+        let is_program = rules.languages.get(extension).is_some_and(|it| it.command.is_empty());
+        let is_too_long = bytes.len() as u64 > Solution::MAX_BYTES;
+        let bytes = if is_program || is_too_long { bytes } else { text.into_bytes() };
+        Some(Solution { exercise, extension: extension.to_owned(), bytes })
+    }
+
+    pub fn starter(exercise: &'static Exercise) -> Solution {
+        Solution { exercise, extension: exercise.extension.into(), bytes: exercise.starter.into() }
+    }
+
+    /// Where it is in a kit.
+    pub fn path(&self) -> String {
+        format!("src/{}.{}", self.exercise.module(), self.extension)
+    }
+
+    pub fn hash(&self) -> String {
+        files::hash(&self.bytes)
+    }
+}
