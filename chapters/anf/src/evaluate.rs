@@ -5,6 +5,9 @@ use phasebook_core::prim::{FunctionId, Value};
 use phasebook_core::runtime::{Runtime, Trap};
 use phasebook_core::support::Table;
 
+/// Frames are on the heap, where the check of the stack does not see them.
+const MAX_LIVE_VALUES: usize = 1 << 22;
+
 /// Why evaluation stopped.
 #[derive(Debug, PartialEq)]
 pub enum Stuck {
@@ -15,12 +18,14 @@ pub enum Stuck {
 
 /// Runs `entry` of a verified program.
 pub fn evaluate(program: &Program, entry: FunctionId, runtime: &mut Runtime) -> Result<(), Stuck> {
-    Evaluator { program, runtime }.call(entry, Vec::new()).map(drop)
+    Evaluator { program, runtime, live_values: 0 }.call(entry, Vec::new()).map(drop)
 }
 
 struct Evaluator<'a, 'host> {
     program: &'a Program,
     runtime: &'a mut Runtime<'host>,
+    /// The temporaries and cells of all active calls.
+    live_values: usize,
 }
 
 struct Frame {
@@ -32,12 +37,17 @@ struct Frame {
 impl Evaluator<'_, '_> {
     fn call(&mut self, id: FunctionId, args: Vec<Value>) -> Result<Value, Stuck> {
         let function = &self.program.functions[id];
+        let size = function.temps.len() + function.cells.len();
+        self.live_values += size;
+        if self.live_values > MAX_LIVE_VALUES {
+            return Err(Trap::StackOverflow.into());
+        }
         let temps = function.temps.map(|scalar| scalar.zero());
         let mut frame = Frame { function: id, temps, cells: function.cells.map(|_| None) };
         for (&param, arg) in function.params.iter().zip(args) {
             frame.temps[param] = arg;
         }
-        self.block(&mut frame, &function.body)
+        self.block(&mut frame, &function.body).inspect(|_| self.live_values -= size)
     }
 
     fn block(&mut self, frame: &mut Frame, block: &Block) -> Result<Value, Stuck> {

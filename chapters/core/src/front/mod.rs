@@ -69,7 +69,8 @@ pub trait Parse {
     /// ```
     ///
     /// An expression extends as far right as it can. An operator's prototype takes effect at its
-    /// end, and a use of that operator becomes a call. Parentheses leave no node.
+    /// end, and a use of that operator becomes a call. Parentheses leave no node, and whether a span
+    /// takes in those at its edges is not judged.
     ///
     /// After an error, give up on the item: skip to the next `;`, `pub`, `def`, `extern` or `enum`
     /// and go on, so that one run reports an error in each broken item.
@@ -127,7 +128,7 @@ pub trait CheckTypes {
     /// `float` if it has no initialiser; with one, its initialiser fits it.
     ///
     /// **Expected types** decide what a whole-number literal is. An expression that must fit a
-    /// type expects it. The expectation passes down through unary `-`, arithmetic, both branches of
+    /// type expects it. The expectation passes down through unary `-`, `+ - * / %`, both branches of
     /// `if`, the body of `var` and the right of `:`, and nowhere else. An expression is *flexible*
     /// if it is a whole-number literal, or unary `-`, arithmetic or an `if` whose operands or
     /// branches are all flexible. Where a common type is needed and just one side is flexible, that
@@ -156,7 +157,7 @@ pub trait Interpret {
 pub trait Normalize {
     /// Translates each function into A-normal form, keeping its id, name, signature and whether it
     /// is an entry. The result verifies, behaves as the tree does, and is linear in size: it has at
-    /// most ten bindings per node of the tree.
+    /// most ten bindings, temporaries and cells for each node and local of the tree.
     fn normalize(&self, program: &typed::Program) -> anf::Program;
 }
 
