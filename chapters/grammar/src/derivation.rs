@@ -12,6 +12,8 @@ use phasebook_core::theory::{END, Grammar, Nonterminal, RuleId, Symbol, Terminal
 
 /// No derivation with more steps than this is looked for.
 pub const MAX_DERIVATION_STEPS: usize = 500;
+/// Nor one for a longer word than this: the search is cubic in its length.
+pub const MAX_DERIVED_LENGTH: usize = 12;
 
 /// Trees for `symbols` that show `word` to be in their First_k set.
 pub fn of_first(
@@ -75,6 +77,9 @@ impl Search<'_> {
         open: [bool; 2],
         symbols: &[Symbol],
     ) -> Option<Vec<Tree>> {
+        if pattern.len() > MAX_DERIVED_LENGTH + 1 {
+            return None;
+        }
         let best = grammar.nonterminals.map(|_| BTreeMap::new());
         let mut search = Search { grammar, pattern, open, best };
         while search.improve() {}

@@ -1,0 +1,170 @@
+//! LALR(1) look-aheads by DeRemer and Pennello's method, in time linear in its relations.
+//!
+//! It finds a Follow set for each *goto* (p, A): what can come after an A that began in state p.
+//! For each item `B -> β • A γ` of p, that has First(γ). If γ can vanish, (p, A) also *includes*
+//! the set of each goto (p', B) from which β leads to p. A state then reduces by `A -> ω` on the
+//! sets of the gotos that it *looks back* to: those from which ω leads to it.
+//!
+//! The paper gets First(γ) from a relation of its own, *reads*. Here the First sets are given.
+
+use phasebook_core::support::{BitSet, Table};
+use phasebook_core::theory::{
+    Action, BuildLalr, END, Grammar, Lr0, LrRow, LrTable, Nonterminal, RuleId, START_RULE, Sets,
+    State, Symbol, Terminal,
+};
+
+pub struct Lalr;
+
+type Terminals = BitSet<Terminal>;
+
+impl BuildLalr for Lalr {
+    fn build(&self, grammar: &Grammar, sets: &Sets, automaton: &Lr0) -> LrTable {
+        let mut gotos = Gotos::new(grammar, automaton);
+        gotos.relate(grammar, sets, automaton);
+        close(&gotos.includes, &mut gotos.follow);
+
+        let mut rows = automaton.states.map(|state| LrRow::from_moves(&state.moves));
+        let accepting = automaton.goto(State(0), grammar.rules[START_RULE].rhs[0]);
+        rows[accepting.expect("the start state has a goto")].actions.push((END, Action::Accept));
+        for (state, reductions) in gotos.lookback.iter() {
+            for (rule, origins) in reductions {
+                let mut lookaheads = BitSet::new(grammar.terminals.len());
+                for &origin in origins {
+                    lookaheads.union_with(&gotos.follow[origin]);
+                }
+                rows[state].actions.extend(lookaheads.iter().map(|on| (on, Action::Reduce(*rule))));
+            }
+        }
+        LrTable { rows }
+    }
+}
+
+/// The gotos, each known by its index, and the relations among them.
+struct Gotos {
+    /// For each state, its gotos' nonterminals in order, each with the goto's index.
+    leaving: Table<State, Vec<(Nonterminal, usize)>>,
+    follow: Vec<Terminals>,
+    includes: Vec<Vec<usize>>,
+    /// For each state and rule that is complete in it, the gotos that it looks back to.
+    lookback: Table<State, Vec<(RuleId, Vec<usize>)>>,
+}
+
+impl Gotos {
+    fn new(grammar: &Grammar, automaton: &Lr0) -> Gotos {
+        let mut indices = 0..;
+        let leaving = automaton.states.map(|state| {
+            state.moves.iter().filter_map(|(on, _)| on.nonterminal()).zip(&mut indices).collect()
+        });
+        Gotos {
+            leaving,
+            follow: vec![BitSet::new(grammar.terminals.len()); indices.start],
+            includes: vec![Vec::new(); indices.start],
+            lookback: automaton.states.map(|_| Vec::new()),
+        }
+    }
+
+    /// Walks each rule of each goto's nonterminal through the automaton.
+    fn relate(&mut self, grammar: &Grammar, sets: &Sets, automaton: &Lr0) {
+        let (alternatives, rests) = (grammar.alternatives(), first_of_rests(grammar, sets));
+        let start = grammar.rules[START_RULE].nonterminals().next().expect("S' -> S has an S");
+        let first_goto = self.index(State(0), start);
+        self.follow[first_goto].insert(END);
+
+        for from in automaton.states.ids() {
+            for (lhs, origin) in self.leaving[from].clone() {
+                for &rule in &alternatives[lhs] {
+                    let mut state = from;
+                    for (&symbol, rest) in grammar.rules[rule].rhs.iter().zip(&rests[rule]) {
+                        if let Symbol::Nonterminal(inner) = symbol {
+                            let goto = self.index(state, inner);
+                            self.follow[goto].union_with(&rest.first);
+                            self.includes[goto].extend(rest.vanishes.then_some(origin));
+                        }
+                        state = automaton.goto(state, symbol).expect("the state has this item");
+                    }
+                    match self.lookback[state].iter_mut().find(|entry| entry.0 == rule) {
+                        Some((_, origins)) => origins.push(origin),
+                        None => self.lookback[state].push((rule, vec![origin])),
+                    }
+                }
+            }
+        }
+    }
+
+    fn index(&self, state: State, on: Nonterminal) -> usize {
+        let gotos = &self.leaving[state];
+        gotos[gotos.partition_point(|goto| goto.0 < on)].1
+    }
+}
+
+/// What the symbols after some place in a rule can begin with.
+#[derive(Clone)]
+pub struct Rest {
+    pub first: Terminals,
+    pub vanishes: bool,
+}
+
+/// For each symbol of each rule, the rest of the rule after it.
+pub fn first_of_rests(grammar: &Grammar, sets: &Sets) -> Table<RuleId, Vec<Rest>> {
+    let none = BitSet::new(grammar.terminals.len());
+    let first = sets.first.map(|set| {
+        let mut bits = none.clone();
+        bits.extend(set.iter().copied());
+        bits
+    });
+    grammar.rules.map(|rule| {
+        let mut rest = Rest { first: none.clone(), vanishes: true };
+        let mut rests = Vec::new();
+        for &symbol in rule.rhs.iter().rev() {
+            rests.push(rest.clone());
+            if !symbol.nonterminal().is_some_and(|id| sets.nullable.contains(&id)) {
+                rest.first.clear();
+                rest.vanishes = false;
+            }
+            match symbol {
+                Symbol::Terminal(terminal) => rest.first.insert(terminal),
+                Symbol::Nonterminal(id) => rest.first.union_with(&first[id]),
+            };
+        }
+        rests.reverse();
+        rests
+    })
+}
+
+/// Adds to each set all those that `edges` lead to: the paper's *digraph* algorithm. It is
+/// Tarjan's search for strongly connected components, whose members all end up with one set.
+fn close(edges: &[Vec<usize>], sets: &mut [Terminals]) {
+    const DONE: usize = usize::MAX;
+    // The lowest place on `open` that each node reaches, counted from 1.
+    let mut low = vec![0; edges.len()];
+    let mut open = Vec::new();
+    for root in 0..edges.len() {
+        // The search's own stack: a node, its place on `open`, and its next edge.
+        let mut path = Vec::from_iter((low[root] == 0).then_some((root, open.len() + 1, 0)));
+        while let Some((node, place, edge)) = path.pop() {
+            if low[node] == 0 {
+                low[node] = place;
+                open.push(node);
+            }
+            match edges[node].get(edge) {
+                Some(&next) if low[next] == 0 => {
+                    path.extend([(node, place, edge), (next, open.len() + 1, 0)]);
+                }
+                Some(&next) => {
+                    low[node] = low[node].min(low[next]);
+                    if let Ok([ours, theirs]) = sets.get_disjoint_mut([node, next]) {
+                        ours.union_with(theirs);
+                    }
+                    path.push((node, place, edge + 1));
+                }
+                None if low[node] == place => {
+                    for member in open.drain(place - 1..) {
+                        low[member] = DONE;
+                        sets[member] = sets[node].clone();
+                    }
+                }
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! All of a scanner's DFAs as one flat table, in which one match leads straight into the next.
+
+use phasebook_core::support::{Id, Table};
+use phasebook_core::theory::{Alphabet, ByteSet, Dfa, State, Token};
+
+use crate::automata::Automata;
+use crate::flex::{Change, Return, Spec};
+
+/// As `Entry::next`, it says that the plain algorithm must take over. As `Entry::ends`, no rule.
+pub const NONE: u32 = u32::MAX;
+
+/// What to do in a state on a byte.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The offset of the next state's row.
+    pub next: u32,
+    /// The rule whose match has ended before this byte. `next` is then in the following match.
+    pub ends: u32,
+}
+
+pub struct Rows {
+    /// A row has an entry for each letter, then one whose `next` is the state's start condition
+    /// and whose `ends` is the rule that the state accepts.
+    pub entries: Vec<Entry>,
+    pub columns: [u8; 256],
+    pub letters: usize,
+    /// For each condition, the row to start from within a line, and at the start of one.
+    pub starts: Vec<[u32; 2]>,
+}
+
+impl Rows {
+    pub fn new(spec: &Spec, automata: &Automata) -> Rows {
+        let sets = automata.dfas.iter().flat_map(|dfa| dfa.alphabet.letters.values().copied());
+        let alphabet = Alphabet::of(sets.chain([ByteSet::single(b'\n'), ByteSet::ALL]));
+        let column = |byte: usize| alphabet.letter(byte as u8).map_or(0, |letter| letter.0 as u8);
+        let (columns, letters) = (std::array::from_fn(column), alphabet.letters.len());
+        let mut rows = Rows { entries: Vec::new(), columns, letters, starts: Vec::new() };
+        for (condition, &[within, at_start]) in automata.starts.iter().enumerate() {
+            let first = rows.add(&automata.dfas[within], &alphabet, condition);
+            let is_same = within == at_start;
+            let second = if is_same {
+                first
+            } else {
+                rows.add(&automata.dfas[at_start], &alphabet, condition)
+            };
+            rows.starts.push([first, second]);
+        }
+        rows.link(spec, automata);
+        rows
+    }
+
+    /// The entry that describes the state itself.
+    pub fn about(&self, row: u32) -> Entry {
+        self.entries[row as usize + self.letters]
+    }
+
+    /// Adds a row for each state, and returns one more to start from. That one accepts nothing,
+    /// as a match is never empty.
+    fn add(&mut self, dfa: &Dfa, alphabet: &Alphabet, condition: usize) -> u32 {
+        let (base, width) = (self.entries.len(), self.letters + 1);
+        let row = |state: State| (base + state.index() * width) as u32;
+        let own: Table<_, _> = alphabet.letters.map(|bytes| dfa.alphabet.letter(bytes.first()?));
+        let states = dfa.states.values().map(|state| (state, state.accept));
+        for (state, accept) in states.chain([(&dfa.states[dfa.start], None)]) {
+            let targets = own.values().map(|&letter| state.next[letter?]);
+            self.entries.extend(targets.map(|to| Entry { next: to.map_or(NONE, row), ends: NONE }));
+            self.entries.push(Entry { next: condition as u32, ends: accept.map_or(NONE, |t| t.0) });
+        }
+        row(dfa.states.next_id())
+    }
+
+    /// Where an accepting state has no move, fills in the first move of the next match.
+    fn link(&mut self, spec: &Spec, automata: &Automata) {
+        let width = self.letters + 1;
+        // For each row, whether a newline leads into it, and whether any other byte does.
+        let mut entered = vec![[false; 2]; self.entries.len() / width];
+        for row in self.entries.chunks(width) {
+            for (column, entry) in row[..self.letters].iter().enumerate() {
+                let is_newline = column == usize::from(self.columns[usize::from(b'\n')]);
+                if entry.next != NONE {
+                    entered[entry.next as usize / width][usize::from(is_newline)] = true;
+                }
+            }
+        }
+        for (row, [by_other, by_newline]) in (0..).step_by(width).zip(entered) {
+            let Entry { next: condition, ends: rule } = self.about(row as u32);
+            let Some(after) = plain_successor(spec, automata, Token(rule), condition as usize)
+            else {
+                continue;
+            };
+            let starts = self.starts[after];
+            if by_other && by_newline && starts[0] != starts[1] {
+                continue;
+            }
+            let start = starts[usize::from(by_newline)] as usize;
+            for column in 0..self.letters {
+                if self.entries[row + column].next == NONE {
+                    self.entries[row + column] =
+                        Entry { ends: rule, ..self.entries[start + column] };
+                }
+            }
+        }
+    }
+}
+
+/// The condition after a match of `rule`, if that is all that the engine has to know of it.
+fn plain_successor(spec: &Spec, automata: &Automata, rule: Token, now: usize) -> Option<usize> {
+    let action = &spec.rules.get(rule)?.action;
+    let stops = action.returns == Some(Return::EndOfInput)
+        || (spec.has_no_default && rule == spec.default_rule());
+    if stops || automata.splits[rule].is_some() {
+        return None;
+    }
+    action.changes.iter().try_fold(now, |_, change| match change {
+        Change::Begin(condition) => Some(*condition),
+        Change::Push(_) | Change::Pop => None,
+    })
+}
