@@ -8,6 +8,7 @@
 #![cfg(unix)]
 #![allow(unsafe_code)]
 
+mod image;
 mod interrupt;
 mod memory;
 mod routines;
@@ -18,6 +19,7 @@ use std::cell::Cell;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use phasebook_core::runtime::{self, Runtime, Trap};
 
+pub use image::{Image, LoadError, x86_is_available};
 pub use interrupt::Interrupt;
 use memory::Stack;
 use routines::Activation;
