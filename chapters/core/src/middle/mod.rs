@@ -13,6 +13,7 @@
 //! Each trait says what is counted and what must go. Doing more is fine, and names and the order of
 //! blocks are free, but the result may take at most four times the steps of the program given.
 
+pub mod bytecode;
 mod comparison;
 pub mod ssa;
 
@@ -115,4 +116,17 @@ pub trait InlineCalls {
     /// result's size is at most three times the sum of the given program's size and, for each
     /// call of a light function in it, that function's weight.
     fn inline_calls(&self, program: ssa::Program, max_weight: usize) -> ssa::Program;
+}
+
+/// The exercise `bytecode`.
+pub trait CompileToBytecode {
+    /// Translates a verified program to bytecode. Functions keep their ids, names, signatures and
+    /// behaviour. On every path to a load, its cell has been stored to.
+    ///
+    /// The result must pass [`verify`](bytecode::Program::verify) and
+    /// [`verify_initialised`](bytecode::Program::verify_initialised). It need not be clever, and a
+    /// register for each temporary and each cell will do, but it must be linear. Let *n* count a
+    /// function's parameters and cells, its bindings, the arguments of its calls and routines, and
+    /// 1 more. Then it has at most 8 × *n* instructions, and at most 8 × *n* registers.
+    fn compile_to_bytecode(&self, program: &anf::Program) -> bytecode::Program;
 }

@@ -2,12 +2,13 @@
 
 use phasebook_core::anf;
 use phasebook_core::middle::{
-    BuildSsa, EliminateCommonSubexpressions, FoldConstants, HoistInvariants, InlineCalls,
-    PropagateCopies, ssa,
+    BuildSsa, CompileToBytecode, EliminateCommonSubexpressions, FoldConstants, HoistInvariants,
+    InlineCalls, PropagateCopies, bytecode, ssa,
 };
 use phasebook_core::text::Malformed;
 use phasebook_opt::{MAX_INLINE_WEIGHT, without_unreachable_blocks};
 pub use phasebook_opt::{Pass, Profile, evaluate, optimise};
+pub use phasebook_vm::Executable;
 
 phases! {
     /// The fast engines call [`optimise`], which runs the reference passes and verifies nothing.
@@ -18,7 +19,13 @@ phases! {
         cse: EliminateCommonSubexpressions = phasebook_opt::Cse,
         licm: HoistInvariants = phasebook_opt::Licm,
         inline: InlineCalls = phasebook_opt::Inline,
+        bytecode: CompileToBytecode = phasebook_vm::Bytecode,
     }
+}
+
+/// What the `vm` engine runs. [`Executable::load`] takes it from here.
+pub fn fast_bytecode(program: &anf::Program) -> bytecode::Program {
+    phasebook_vm::compile(&optimise(program))
 }
 
 impl Middle {
