@@ -13,13 +13,9 @@ use crate::text::{ReadError, Reader, commas};
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         for (id, function) in self.functions.iter() {
-            let Function { name, is_entry, result, blocks, .. } = function;
             let gap = if id.index() > 0 { "\n" } else { "" };
-            let visibility = if *is_entry { "pub " } else { "" };
-            let params = blocks.get(ENTRY).map(|entry| function.declarations(&entry.params));
-            let params = params.unwrap_or_default();
-            writeln!(f, "{gap}{visibility}fn @{name}({params}) -> {result} {{")?;
-            for label in blocks.ids() {
+            writeln!(f, "{gap}{} {{", function.heading())?;
+            for label in function.blocks.ids() {
                 f.write_str(&self.block_text(function, label))?;
             }
             writeln!(f, "}}")?;
@@ -60,6 +56,13 @@ impl Program {
 }
 
 impl Function {
+    /// Its first line, such as `fn @half(v0: float) -> float`.
+    pub fn heading(&self) -> String {
+        let visibility = if self.is_entry { "pub " } else { "" };
+        let params = self.blocks.get(ENTRY).map(|entry| self.declarations(&entry.params));
+        format!("{visibility}fn @{}({}) -> {}", self.name, params.unwrap_or_default(), self.result)
+    }
+
     fn declarations(&self, vars: &[Var]) -> String {
         let scalar = |var| self.vars.get(var).map_or("?", |scalar| scalar.word());
         commas(vars.iter().map(|&var| format!("{var}: {}", scalar(var))))
