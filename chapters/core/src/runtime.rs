@@ -157,6 +157,16 @@ impl<'a> Runtime<'a> {
         Ok(())
     }
 
+    /// Counts several steps at once.
+    pub fn steps(&mut self, mut count: u64) -> Result<(), Trap> {
+        while count > self.steps_left {
+            count -= std::mem::take(&mut self.steps_left);
+            self.refill_steps()?;
+        }
+        self.steps_left -= count;
+        Ok(())
+    }
+
     pub fn host(&mut self) -> &mut dyn Host {
         self.host
     }

@@ -3,6 +3,8 @@
 mod commands;
 mod exit;
 mod io;
+mod llvm;
+mod mine;
 
 use std::process::ExitCode;
 
@@ -11,14 +13,18 @@ use phasebook_core::runtime::STACK_BYTES;
 
 /// A compiler-construction course: learn each phase, check your own, grade a class.
 #[derive(Parser)]
-#[command(name = "phasebook", version)]
+#[command(name = "phasebook", bin_name = "phasebook", version)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 }
 
-pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+/// `linked` is LLVM, in the program that has it.
+pub fn main(linked: Option<&'static dyn phasebook_engine::Llvm>) -> ExitCode {
+    if let Some(linked) = linked {
+        llvm::LINKED.get_or_init(|| linked);
+    }
+    let command = Cli::parse_from(mine::attach_ids(std::env::args_os())).command;
     // Phases recurse over trees, and the main thread's stack is not ours to size.
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
     match thread.map(|thread| thread.join()) {

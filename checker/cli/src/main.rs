@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    phasebook::main()
+    phasebook::main(None)
 }

@@ -3,5 +3,6 @@
 pub mod diagnostic;
 pub mod escape;
 pub mod graph;
+pub mod middle;
 pub mod table;
 pub mod theory;

@@ -5,6 +5,8 @@ mod language;
 mod learner;
 mod theory;
 
+pub use learner::current_kit;
+
 use crate::exit::Outcome;
 
 #[derive(clap::Subcommand)]
@@ -17,6 +19,11 @@ pub enum Command {
     Theory(theory::Command),
     #[command(flatten)]
     Language(language::Command),
+    /// Print a script that makes your shell complete phasebook's commands
+    #[command(
+        after_help = "Example:\n  phasebook completions bash > ~/.local/share/bash-completion/completions/phasebook"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -26,6 +33,15 @@ impl Command {
             Command::Instructor(command) => command.run(),
             Command::Theory(command) => command.run(),
             Command::Language(command) => command.run(),
+            Command::Completions { shell } => completions(shell),
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    let mut command = <crate::Cli as clap::CommandFactory>::command();
+    clap_complete::generate(shell, &mut command, "phasebook", &mut script);
+    crate::io::print(String::from_utf8(script)?)?;
+    Ok(crate::exit::Status::Success)
 }

@@ -4,8 +4,8 @@ use phasebook_core::anf::Program as Anf;
 use phasebook_core::middle::bytecode::Program as Bytecode;
 use phasebook_core::middle::ssa::Program as Ssa;
 use phasebook_core::middle::{
-    BuildSsa, CompileToBytecode, EliminateCommonSubexpressions, FoldConstants, HoistInvariants, InlineCalls,
-    PropagateCopies,
+    BuildSsa, CompileToBytecode, EliminateCommonSubexpressions, FoldConstants, HoistInvariants,
+    InlineCalls, PropagateCopies,
 };
 
 task!("ssa" ssa: BuildSsa::build_ssa(program: &Anf) -> Ssa);
