@@ -53,13 +53,15 @@ pub fn show(grammar: &Grammar, trees: &[Tree]) -> String {
     forms(grammar, trees).iter().map(|form| grammar.show(form)).collect::<Vec<_>>().join(" ⇒ ")
 }
 
+type Places = (usize, usize);
+
 struct Search<'a> {
     grammar: &'a Grammar,
     pattern: Vec<Symbol>,
     /// Whether anything may come before the pattern, and whether anything may come after it.
     open: [bool; 2],
     /// For a nonterminal and two places, the rule that its best derivation begins with.
-    best: Table<Nonterminal, BTreeMap<(usize, usize), (RuleId, Path)>>,
+    best: Table<Nonterminal, BTreeMap<Places, (RuleId, Path)>>,
 }
 
 /// How a string of symbols gets through the pattern.

@@ -173,7 +173,7 @@ impl Run<'_> {
             if rows.about(row).ends != NONE {
                 best = Some((Token(rows.about(row).ends), at));
                 since_best.clear();
-            } else if at % CHECKPOINT == 0 && at < piece.len() {
+            } else if at.is_multiple_of(CHECKPOINT) && at < piece.len() {
                 if dead_ends.pairs.contains(&(row, at)) {
                     break;
                 }

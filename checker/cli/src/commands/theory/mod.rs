@@ -1,12 +1,28 @@
 //! The commands on patterns, scanners and grammars.
 
+mod grammar;
+mod lex;
+mod lr;
+mod output;
+mod regex;
+
 use crate::exit::Outcome;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Regex(regex::Arguments),
+    Lex(lex::Arguments),
+    Grammar(grammar::Arguments),
+    Lr(lr::Arguments),
+}
 
 impl Command {
     pub fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Command::Regex(arguments) => arguments.run(),
+            Command::Lex(arguments) => arguments.run(),
+            Command::Grammar(arguments) => arguments.run(),
+            Command::Lr(arguments) => arguments.run(),
+        }
     }
 }
