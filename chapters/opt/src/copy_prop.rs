@@ -18,7 +18,7 @@ impl PropagateCopies for CopyProp {
     }
 }
 
-fn propagate_in_function(function: &mut Function) {
+pub fn propagate_in_function(function: &mut Function) {
     let mut sources = Sources(function.vars.ids().collect());
     for (var, operation) in function.instructions() {
         if let Operation::Copy(Operand::Var(source)) = *operation {

@@ -20,7 +20,12 @@ impl EliminateCommonSubexpressions for Cse {
     }
 }
 
-fn eliminate_in_function(function: &mut Function) {
+pub fn eliminate_in_function(function: &mut Function) {
+    eliminate_by_key(function, canonical);
+}
+
+/// Two operations are equal if they have the same key. One without a key always runs.
+pub fn eliminate_by_key(function: &mut Function, key: impl Fn(&Operation) -> Option<Operation>) {
     let dominators = Dominators::new(&Cfg::new(function));
     let mut available: HashMap<Operation, (Var, Label)> = HashMap::with_capacity(function.size());
     let mut replacements: Table<Var, Var> = function.vars.ids().collect();
@@ -28,7 +33,7 @@ fn eliminate_in_function(function: &mut Function) {
         let block = &mut function.blocks[label];
         block.instructions.retain_mut(|(var, operation)| {
             operation.replace_uses(|used| replacements[used].into());
-            let Some(key) = canonical(operation) else { return true };
+            let Some(key) = key(operation) else { return true };
             let (earlier, home) = available.entry(key).or_insert((*var, label));
             if !dominators.dominates(*home, label) {
                 (*earlier, *home) = (*var, label);
@@ -40,8 +45,8 @@ fn eliminate_in_function(function: &mut Function) {
     }
 }
 
-/// The one spelling that all equal operations share, or `None` if each must run.
-fn canonical(operation: &Operation) -> Option<Operation> {
+/// The one spelling that all equal operations share.
+pub fn canonical(operation: &Operation) -> Option<Operation> {
     const NOWHERE: Position = Position { line: 0, column: 0 };
     match *operation {
         Operation::Binary(op, left, right) if op.is_commutative() && rank(left) > rank(right) => {

@@ -22,7 +22,7 @@ impl FoldConstants for Fold {
     }
 }
 
-fn fold_function(function: &mut Function) {
+pub fn fold_function(function: &mut Function) {
     let facts = analyse(function);
     function.replace_uses(|var| facts[var].constant().map_or(var.into(), Operand::Const));
     function.retain_params(|param| facts[param].constant().is_none());
@@ -78,7 +78,7 @@ fn analyse(function: &Function) -> Table<Var, Fact> {
         function,
         facts: function.vars.map(|_| Fact::Unreached),
         reached: function.blocks.map(|_| false),
-        worklist: VecDeque::new(),
+        worklist: VecDeque::with_capacity(64),
         believers: function.vars.map(|_| Vec::new()),
     };
     for &param in function.params() {

@@ -10,18 +10,20 @@ use phasebook_core::support::flow::{Cfg, Dominators, Loops};
 
 use crate::inline::inline_in_block;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
 const MAX_CALLEE_SIZE: usize = 80;
 const MAX_FUNCTION_GROWTH: usize = 240;
 /// On top of this, a program may grow by a quarter of its size.
 const MAX_PROGRAM_GROWTH: usize = 2_000;
 
-pub fn inline_hot_calls(program: &mut Program) {
+pub fn inline_hot_calls(mut program: Program) -> Program {
     let sizes = program.functions.map(Function::size);
     let is_small = |id: FunctionId| sizes[id] <= MAX_CALLEE_SIZE;
-    let is_recursive = recursive_functions(program, is_small);
+    let is_recursive = recursive_functions(&program, is_small);
+    // A recursion that does not branch, such as a power, may fold away on a constant argument.
+    let branches = |id: FunctionId| is_recursive[id] && program.functions[id].callees().count() > 1;
     let is_wanted =
-        |caller, callee| is_small(callee) && (is_recursive[caller] || !is_recursive[callee]);
+        |caller, callee| is_small(callee) && (is_recursive[caller] || !branches(callee));
 
     let mut program_room = MAX_PROGRAM_GROWTH + program.size() / 4;
     let mut grown = Vec::new();
@@ -46,6 +48,7 @@ pub fn inline_hot_calls(program: &mut Program) {
     for (id, caller) in grown {
         program.functions[id] = caller;
     }
+    program
 }
 
 /// Each round inlines the calls that the round before brought in.
@@ -61,6 +64,7 @@ fn inline_in_rounds<'a>(
         }
         hot = caller.blocks.ids().skip(old_blocks).collect();
     }
+    caller.remove_unreachable_blocks();
     caller
 }
 

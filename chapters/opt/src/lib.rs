@@ -15,6 +15,7 @@ mod inline_hot;
 mod layout;
 mod licm;
 mod pass;
+mod repeated_calls;
 mod simplify;
 mod ssa;
 mod tail_calls;
@@ -44,5 +45,5 @@ pub const SOLUTIONS: &[(&str, &str)] = &[
 
 /// Builds SSA form and runs [`Pass::DEFAULT_ORDER`]: what the fast engines start from.
 pub fn optimise(program: &anf::Program) -> Program {
-    Pass::DEFAULT_ORDER.iter().fold(Ssa.build_ssa(program), |program, pass| pass.run(program))
+    Pass::run_all(Pass::DEFAULT_ORDER, Ssa.build_ssa(program))
 }

@@ -17,7 +17,7 @@ impl HoistInvariants for Licm {
     }
 }
 
-fn hoist_in_function(function: &mut Function) {
+pub fn hoist_in_function(function: &mut Function) {
     if !function.may_loop() {
         return;
     }

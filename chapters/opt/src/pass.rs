@@ -3,13 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use phasebook_core::middle::InlineCalls;
 use phasebook_core::middle::ssa::{Function, Program};
-use phasebook_core::middle::{
-    EliminateCommonSubexpressions, FoldConstants, HoistInvariants, InlineCalls, PropagateCopies,
-};
+use phasebook_core::prim::FunctionId;
 
-use crate::{CopyProp, Cse, Fold, Inline, Licm};
-use crate::{clean, dead_code, duplicate, inline_hot, layout, simplify, tail_calls};
+use crate::{
+    Inline, clean, copy_prop, cse, dead_code, duplicate, fold, inline_hot, layout, licm,
+    repeated_calls, simplify, tail_calls,
+};
 
 /// The weight up to which the pass `inline` copies a function into all its callers.
 pub const MAX_INLINE_WEIGHT: usize = 16;
@@ -23,6 +24,7 @@ pub enum Pass {
     Clean,
     Simplify,
     Cse,
+    RepeatedCalls,
     Preheaders,
     Licm,
     Inline,
@@ -34,13 +36,18 @@ pub enum Pass {
 }
 
 /// In the order of the variants.
-const PASSES: [(Pass, &str, &str); 14] = [
+const PASSES: [(Pass, &str, &str); 15] = [
     (Pass::Fold, "fold", "computes constants, and decides branches on them"),
     (Pass::CopyProp, "copy-prop", "replaces a copy of a variable by that variable"),
     (Pass::DeadCode, "dead-code", "removes pure instructions and parameters that nothing needs"),
     (Pass::Clean, "clean", "skips empty blocks, and joins blocks that always run together"),
     (Pass::Simplify, "simplify", "applies algebraic identities"),
     (Pass::Cse, "cse", "reuses the result of an equal operation"),
+    (
+        Pass::RepeatedCalls,
+        "repeated-calls",
+        "reuses the result of an equal call that prints nothing",
+    ),
     (Pass::Preheaders, "preheaders", "gives each loop one block that it is entered through"),
     (Pass::Licm, "licm", "moves invariant instructions out of loops"),
     (Pass::Inline, "inline", "inlines every call of a light function"),
@@ -59,7 +66,7 @@ impl Pass {
         &[
             // Shrink each function first: the inliner goes by size, and a loop is no recursion.
             CopyProp, Fold, DeadCode, Clean, TailCalls, Renumber,
-            Inline, InlineHot, Clean, TailCalls, CopyProp, Fold,
+            RepeatedCalls, Inline, InlineHot, Clean, TailCalls, CopyProp, Fold,
             // Make conditions into control flow.
             Simplify, DeadCode, Thread, CopyProp, Fold, Clean,
             // Loops.
@@ -82,43 +89,65 @@ impl Pass {
     }
 
     /// Takes, and gives, a verified program in which every block is reachable.
-    pub fn run(self, mut program: Program) -> Program {
-        match self {
-            Pass::Fold => without_unreachable_blocks(Fold.fold_constants(program)),
-            Pass::CopyProp => CopyProp.propagate_copies(program),
-            Pass::DeadCode => on_each_function(program, dead_code::remove_dead_code),
-            Pass::Clean => on_each_function(program, clean::clean_control_flow),
-            Pass::Simplify => on_each_function(program, simplify::simplify),
-            Pass::Cse => Cse.eliminate_common_subexpressions(program),
-            Pass::Preheaders => on_each_function(program, layout::add_preheaders),
-            Pass::Licm => Licm.hoist_invariants(program),
-            Pass::Inline => {
-                without_unreachable_blocks(Inline.inline_calls(program, MAX_INLINE_WEIGHT))
+    pub fn run(self, program: Program) -> Program {
+        Pass::run_all(&[self], program)
+    }
+
+    /// Runs the passes in turn. Those that look at one function at a time are taken together, so
+    /// that the function is still in the processor's cache.
+    pub fn run_all(passes: &[Pass], mut program: Program) -> Program {
+        let is_local = |pass: &Pass| matches!(pass.action(), Action::Function(_));
+        for group in passes.chunk_by(|a, b| is_local(a) && is_local(b)) {
+            if let Action::Program(run) = group[0].action() {
+                program = run(program);
+                continue;
             }
-            Pass::InlineHot => {
-                inline_hot::inline_hot_calls(&mut program);
-                without_unreachable_blocks(program)
-            }
-            Pass::TailCalls => {
-                for id in program.functions.ids() {
-                    tail_calls::eliminate_tail_calls(id, &mut program.functions[id]);
+            for id in program.functions.ids() {
+                for pass in group {
+                    if let Action::Function(run) = pass.action() {
+                        run(id, &mut program.functions[id]);
+                    }
                 }
-                program
             }
-            Pass::Thread => on_each_function(program, duplicate::thread_branches),
-            Pass::Rotate => on_each_function(program, duplicate::rotate_loops),
-            Pass::Renumber => on_each_function(program, layout::renumber),
+        }
+        program
+    }
+
+    fn action(self) -> Action {
+        match self {
+            Pass::Fold => Action::Function(|_, function| {
+                fold::fold_function(function);
+                function.remove_unreachable_blocks();
+            }),
+            Pass::CopyProp => Action::Function(|_, it| copy_prop::propagate_in_function(it)),
+            Pass::DeadCode => Action::Function(|_, it| dead_code::remove_dead_code(it)),
+            Pass::Clean => Action::Function(|_, it| clean::clean_control_flow(it)),
+            Pass::Simplify => Action::Function(|_, it| simplify::simplify(it)),
+            Pass::Cse => Action::Function(|_, it| cse::eliminate_in_function(it)),
+            Pass::RepeatedCalls => Action::Program(repeated_calls::reuse_repeated_calls),
+            Pass::Preheaders => Action::Function(|_, it| layout::add_preheaders(it)),
+            Pass::Licm => Action::Function(|_, it| licm::hoist_in_function(it)),
+            Pass::Inline => Action::Program(|program| {
+                without_unreachable_blocks(Inline.inline_calls(program, MAX_INLINE_WEIGHT))
+            }),
+            Pass::InlineHot => Action::Program(inline_hot::inline_hot_calls),
+            Pass::TailCalls => Action::Function(tail_calls::eliminate_tail_calls),
+            Pass::Thread => Action::Function(|_, it| duplicate::thread_branches(it)),
+            Pass::Rotate => Action::Function(|_, it| duplicate::rotate_loops(it)),
+            Pass::Renumber => Action::Function(|_, it| layout::renumber(it)),
         }
     }
 }
 
-/// An exercise may leave unreachable blocks, and may count on being given none.
-pub fn without_unreachable_blocks(program: Program) -> Program {
-    on_each_function(program, Function::remove_unreachable_blocks)
+/// What a pass needs to see.
+enum Action {
+    Function(fn(FunctionId, &mut Function)),
+    Program(fn(Program) -> Program),
 }
 
-fn on_each_function(mut program: Program, pass: fn(&mut Function)) -> Program {
-    program.functions.values_mut().for_each(pass);
+/// An exercise may leave unreachable blocks, and may count on being given none.
+pub fn without_unreachable_blocks(mut program: Program) -> Program {
+    program.functions.values_mut().for_each(Function::remove_unreachable_blocks);
     program
 }
 

@@ -11,7 +11,7 @@
 //!
 //! A pass is also judged by its *cost*: how often the things that it should remove are executed.
 //! Each trait says what is counted and what must go. Doing more is fine, and names and the order of
-//! blocks are free, but the result may take at most four times the steps of the program given.
+//! blocks are free, but nothing may be added that makes the program several times slower.
 
 pub mod bytecode;
 mod comparison;

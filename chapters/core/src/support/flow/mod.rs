@@ -75,7 +75,8 @@ impl<N: Id> Cfg<N> {
         let (mut search, mut order) = (Vec::with_capacity(count), Vec::with_capacity(count));
         reachable[entry] = true;
         search.push((entry, entry));
-        let mut path = vec![(entry, successors.of(entry).iter())];
+        let mut path = Vec::with_capacity(count);
+        path.push((entry, successors.of(entry).iter()));
         while let Some((node, untried)) = path.last_mut() {
             // Last successor first, so that the first comes first once the order is reversed.
             if let Some(&next) = untried.rfind(|&&next| !reachable[next]) {
@@ -138,19 +139,19 @@ impl<I: Id, T: Copy> Lists<I, T> {
     pub fn new(bound: usize, pairs: impl Iterator<Item = (I, T)> + Clone) -> Self {
         // A counting sort. Counts go two places up: summing and filling each move them down one.
         let mut starts = vec![0_u32; bound + 2];
-        let mut items = Vec::with_capacity(pairs.size_hint().1.unwrap_or(0));
-        for (id, item) in pairs.clone() {
+        let mut items = Vec::with_capacity(pairs.size_hint().1.unwrap_or(bound));
+        pairs.clone().for_each(|(id, item)| {
             starts[id.index() + 2] += 1;
             items.push(item);
-        }
+        });
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
-        for (id, item) in pairs {
+        pairs.for_each(|(id, item)| {
             let next = &mut starts[id.index() + 1];
             items[*next as usize] = item;
             *next += 1;
-        }
+        });
         Lists { starts, items, id: std::marker::PhantomData }
     }
 
