@@ -61,7 +61,7 @@ impl Executable {
         };
         loop {
             Cursor { fuel: BURST, ..machine.paused }.dispatch(&mut machine);
-            let steps = (machine.paused.fuel..BURST).try_for_each(|_| machine.runtime.step());
+            let steps = machine.runtime.steps(BURST - machine.paused.fuel);
             if let Some(end) = machine.end {
                 return end.map(|bits| entry.result.from_bits(bits));
             }

@@ -14,7 +14,7 @@ use crate::{Exam, Mistake, Problem, Skill};
 pub(super) const EXAM: Exam = Exam { id: "bytecode", skills: SKILLS, pose, shrink };
 
 fn pose(case: &str) -> Result<Problem, String> {
-    let sample = Sample::new(case)?;
+    let sample = cases::sample(case)?;
     let reference = Bytecode.compile_to_bytecode(&sample.anf);
     let max_steps = step_budget(&Ssa.build_ssa(&sample.anf))?;
     Ok(Problem::new::<Task>(&Question { program: sample.anf.clone() }, move |answer| {

@@ -1,6 +1,30 @@
 //! The cases that the two translations from A-normal form share.
 
-use crate::programs::Shape;
+use phasebook_core::anf::{Block, Computation};
+
+use crate::programs::{Sample, Shape};
+
+/// The reference normaliser never uses what a store yields, though others may. Here a block that
+/// ends by storing its result yields the store instead.
+pub(super) fn sample(case: &str) -> Result<Sample, String> {
+    let mut sample = Sample::new(case)?;
+    sample.anf.functions.values_mut().for_each(|function| yield_stores(&mut function.body));
+    Ok(sample)
+}
+
+fn yield_stores(block: &mut Block) {
+    for (_, computation) in &mut block.bindings {
+        if let Computation::If { then, otherwise, .. } = computation {
+            yield_stores(then);
+            yield_stores(otherwise);
+        }
+    }
+    if let Some(&(store, Computation::Store(_, value))) = block.bindings.last()
+        && value == block.result
+    {
+        block.result = store.into();
+    }
+}
 
 pub(super) const STRAIGHT: Shape =
     Shape { functions: 2, variables: true, effects: true, ..Shape::ARITHMETIC };

@@ -24,10 +24,18 @@ enum Part {
 /// A part of a function that counts, and how often it ran.
 struct Charge<'a> {
     function: FunctionId,
+    label: Label,
     part: Part,
     /// `None` for a parameter or a branch.
     operation: Option<&'a Operation>,
     runs: u64,
+}
+
+/// A part of a function that runs more often than it needs to.
+pub(super) struct Saving {
+    pub function: FunctionId,
+    pub label: Label,
+    pub text: String,
 }
 
 impl Cost {
@@ -44,24 +52,25 @@ impl Cost {
         self.charges(program, profile).iter().map(|charge| charge.runs).sum()
     }
 
-    /// A line for each part that runs less often in the better program.
+    /// The parts that run less often in the better program.
     pub fn savings(
         self,
         (program, profile): (&Program, &Profile),
         (better, better_profile): (&Program, &Profile),
-    ) -> Vec<String> {
+    ) -> Vec<Saving> {
         let needed = self.charges(better, better_profile).into_iter();
         let needed: HashMap<_, _> = needed.map(|it| ((it.function, it.part), it.runs)).collect();
-        let describe = |Charge { function, part, operation, runs }| {
-            let needed = needed.get(&(function, part)).copied().unwrap_or(0);
-            let function = &program.functions[function];
-            let text = match (part, operation) {
+        let describe = |Charge { function: id, label, part, operation, runs }| {
+            let needed =
+                Some(needed.get(&(id, part)).copied().unwrap_or(0)).filter(|&it| it < runs)?;
+            let function = &program.functions[id];
+            let part = match (part, operation) {
                 (Part::Definition(var), Some(it)) => program.instruction_text(function, var, it),
                 (Part::Definition(var), None) => format!("the parameter {var}"),
                 (Part::Branch(label), _) => function.blocks[label].exit.to_string(),
             };
-            let name = &function.name;
-            (runs > needed).then(|| format!("in `{name}`, {text}: costs {runs}, needs {needed}"))
+            let text = format!("in `{}`, {part}: costs {runs}, needs {needed}", function.name);
+            Some(Saving { function: id, label, text })
         };
         self.charges(program, profile).into_iter().filter_map(describe).collect()
     }
@@ -71,8 +80,9 @@ impl Cost {
         for (function, body) in program.functions.iter() {
             for (label, block) in body.blocks.iter() {
                 let runs = profile[function][label];
-                let mut charge =
-                    |part, operation| charges.push(Charge { function, part, operation, runs });
+                let mut charge = |part, operation| {
+                    charges.push(Charge { function, label, part, operation, runs })
+                };
                 if self == Cost::CopiesAndArguments && label != ENTRY {
                     block.params.iter().for_each(|&param| charge(Part::Definition(param), None));
                 }

@@ -2,9 +2,11 @@
 
 use phasebook_core::middle::BuildSsa;
 use phasebook_core::middle::ssa::Program;
+use phasebook_core::support::Id;
+use phasebook_draw::middle::control_flow_graph;
 use phasebook_opt::{Pass, Profile, Ssa, evaluate, without_unreachable_blocks};
 
-use super::cost::Cost;
+use super::cost::{Cost, Saving};
 use super::{check_signatures, listing, ssa_signatures, step_budget, under_reference_top_level};
 use crate::Mistake;
 use crate::programs::Sample;
@@ -72,14 +74,14 @@ impl Optimisation {
         let mistake = Mistake::new(format!(
             "the behaviour is right, but work is left: it runs {found} {counted}, and {bound} would do"
         ));
-        Err(match self.leftovers(program) {
-            Some(lines) => mistake.with("left", listing(lines)),
-            None => mistake,
-        })
+        let Some((program, savings)) = self.leftovers(program) else { return Err(mistake) };
+        let lines: Vec<&str> = savings.iter().map(|saving| &*saving.text).collect();
+        let picture = picture(&program, &savings);
+        Err(Mistake { picture, ..mistake.with("left", listing(lines.join("\n"))) })
     }
 
-    /// What the reference can still save in an answer.
-    fn leftovers(&self, program: &Program) -> Option<String> {
+    /// What the reference can still save in an answer, with the program that the savings refer to.
+    fn leftovers(&self, program: &Program) -> Option<(Program, Vec<Saving>)> {
         // The reference may take long on an answer of any size and shape.
         if program.size() > 10 * self.given.size() {
             return None;
@@ -87,8 +89,8 @@ impl Optimisation {
         let reachable = without_unreachable_blocks(program.clone());
         let better = (self.reference)(reachable.clone());
         let (before, after) = (self.run(&reachable).ok()?, self.run(&better).ok()?);
-        let lines = self.cost.savings((&reachable, &before), (&better, &after));
-        (!lines.is_empty()).then(|| lines.join("\n"))
+        let savings = self.cost.savings((&reachable, &before), (&better, &after));
+        (!savings.is_empty()).then_some((reachable, savings))
     }
 
     fn run(&self, program: &Program) -> Result<Profile, Mistake> {
@@ -106,4 +108,16 @@ impl Optimisation {
         program.functions[main] = self.given.functions[main].clone();
         program
     }
+}
+
+/// The first function in which work is left, if it is small, with the blocks concerned marked.
+fn picture(program: &Program, savings: &[Saving]) -> Option<String> {
+    const MAX_PICTURED_SIZE: usize = 60;
+    let id = savings.first()?.function;
+    let function = Some(&program.functions[id]).filter(|it| it.size() <= MAX_PICTURED_SIZE)?;
+    let mut graph = control_flow_graph(program, function);
+    for saving in savings.iter().filter(|saving| saving.function == id) {
+        graph.nodes[saving.label.index()].is_marked = true;
+    }
+    graph.svg()
 }

@@ -22,7 +22,7 @@ pub(super) const EXAM: Exam = Exam { id: "ssa", skills: SKILLS, pose, shrink };
 const MANY_CELLS: usize = 12;
 
 fn pose(case: &str) -> Result<Problem, String> {
-    let sample = Sample::new(case)?;
+    let sample = cases::sample(case)?;
     let reference = Ssa.build_ssa(&sample.anf);
     let max_steps = step_budget(&reference)?;
     Ok(Problem::new::<Task>(&Question { program: sample.anf.clone() }, move |answer| {

@@ -3,7 +3,7 @@
 use phasebook_core::anf;
 use phasebook_core::middle::{
     BuildSsa, CompileToBytecode, EliminateCommonSubexpressions, FoldConstants, HoistInvariants,
-    InlineCalls, PropagateCopies, bytecode, ssa,
+    InlineCalls, PropagateCopies, ssa,
 };
 use phasebook_core::text::Malformed;
 use phasebook_opt::{MAX_INLINE_WEIGHT, without_unreachable_blocks};
@@ -21,11 +21,6 @@ phases! {
         inline: InlineCalls = phasebook_opt::Inline,
         bytecode: CompileToBytecode = phasebook_vm::Bytecode,
     }
-}
-
-/// What the `vm` engine runs. [`Executable::load`] takes it from here.
-pub fn fast_bytecode(program: &anf::Program) -> bytecode::Program {
-    phasebook_vm::compile(&optimise(program))
 }
 
 impl Middle {
