@@ -1,1 +1,27 @@
-//! Grades a class.
+//! Grades a class: an LMS download in, importable grades out.
+//!
+//! `intake` finds each student's files, the [`Grader`] marks them, and the [`Gradebook`] keeps the
+//! marks as they come. Everything that people read is published from the gradebook alone, so a
+//! resumed run, an adjusted one and merged shards all end the same way as a plain one.
+
+mod adjustment;
+mod course;
+pub mod export;
+mod gradebook;
+mod grader;
+mod intake;
+mod lateness;
+mod names;
+mod outcome;
+mod publish;
+mod run;
+mod sheet;
+
+pub use adjustment::Adjustment;
+pub use course::Assignment;
+pub use gradebook::{Gradebook, Shard};
+pub use grader::Grader;
+pub use outcome::Points;
+pub use publish::{Published, Row};
+pub use run::{Grading, merge};
+pub use sheet::SheetFile;

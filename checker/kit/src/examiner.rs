@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use anyhow::anyhow;
 use phasebook_core::runtime::STACK_BYTES;
 use phasebook_exercises::Exercise;
+use phasebook_judge::front::llvm::Executed;
 use phasebook_judge::marking::{CheckerFault, ExtraCase, Paper};
 use phasebook_protocol::Solver;
 use rayon::prelude::*;
@@ -76,8 +77,11 @@ impl Workshop {
         exercise: &Exercise,
         program: &Program,
     ) -> anyhow::Result<Box<dyn Solver>> {
-        let _ = exercise;
-        Ok(Box::new(program.worker()))
+        Ok(match exercise.id {
+            // Its answer is IR, which is as untrusted as its author: a second worker runs that.
+            "llvm" => Box::new(Executed::new(program.worker(), self.llvm_runner()?.worker())),
+            _ => Box::new(program.worker()),
+        })
     }
 }
 

@@ -14,12 +14,16 @@ use crate::bad_input;
 /// The largest course file, grade sheet or other text that is read whole.
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
+/// How the name of a file begins until it is whole.
+const UNFINISHED: &str = ".unfinished-";
+
 /// Replaces the file at once, or not at all. Makes its folder if need be.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     write_with(path, |file| Ok(file.write_all(contents.as_ref())?))
 }
 
-fn write_with(
+/// As [`write`], for a file that is made piece by piece.
+pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
@@ -28,7 +32,8 @@ fn write_with(
         let folder = path.parent().context("it is not a file")?;
         std::fs::create_dir_all(folder)?;
         let usual = Permissions::from_mode(0o666);
-        let mut file = tempfile::Builder::new().permissions(usual).tempfile_in(folder)?;
+        let mut file =
+            tempfile::Builder::new().prefix(UNFINISHED).permissions(usual).tempfile_in(folder)?;
         fill(file.as_file_mut())?;
         file.persist(&path)?;
         anyhow::Ok(())
@@ -110,6 +115,32 @@ pub fn remove_folder(folder: &Path) -> anyhow::Result<()> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
         removed => removed.with_context(|| format!("cannot remove {}", folder.display())),
     }
+}
+
+/// Removes the half-written files that a killed process left in `folder`.
+pub fn remove_unfinished(folder: &Path) -> std::io::Result<()> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Fails unless `folder` is empty, or is not there.
+pub fn ensure_unused(folder: &Path) -> anyhow::Result<()> {
+    if folder.is_file() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        let folder = folder.display();
+        return Err(bad_input(format!("{folder} holds something else; choose a new folder")));
+    }
+    Ok(())
+}
+
+pub fn hash_file(path: &Path) -> std::io::Result<String> {
+    let mut hasher = Sha256::new();
+    std::io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
 }
 
 /// SHA-256, in hexadecimal.

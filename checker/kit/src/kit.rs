@@ -11,8 +11,8 @@ use phasebook_exercises::Exercise;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Checked, Examiner, Language, Limits, Progress, Rules, Solution, Standing, Status, Verdict,
-    Worker, Workshop, bad_input, files, scaffold,
+    Checked, Examiner, Language, Limits, Profile, Progress, Rules, Solution, Standing, Status,
+    Unbuilt, Verdict, Worker, Workshop, bad_input, files, scaffold,
 };
 
 const MANIFEST: &str = "phasebook.toml";
@@ -39,12 +39,18 @@ struct Manifest {
 
 impl Kit {
     /// Writes the files that `root` lacks, and returns the number of those that it had. In a kit,
-    /// this adds the given exercises to its own, and brings `vendor/` up to date.
-    pub fn create(root: &Path, exercises: &[&Exercise], rules: &Rules) -> anyhow::Result<usize> {
+    /// this adds the given exercises to its own, and brings `vendor/` up to date. Without `rules`, it
+    /// keeps those that it has.
+    pub fn create(
+        root: &Path,
+        exercises: &[&Exercise],
+        rules: Option<&Rules>,
+    ) -> anyhow::Result<usize> {
         let mut ids: Vec<String> = exercises.iter().map(|it| it.id.to_owned()).collect();
-        let mut earlier_root = None;
+        let (mut earlier_root, mut earlier_rules) = (None, Rules::default());
         if root.join(MANIFEST).exists() {
-            let earlier = Kit::open(root)?.exercises;
+            let Kit { exercises: earlier, rules, .. } = Kit::open(root)?;
+            earlier_rules = rules;
             ids.extend(earlier.iter().map(|exercise| exercise.id.to_owned()));
             earlier_root = Some(scaffold::library_root(&earlier));
         } else if root.is_file() || root.join("Cargo.toml").exists() || root.join("src").exists() {
@@ -53,6 +59,7 @@ impl Kit {
         }
 
         let exercises = phasebook_exercises::select(&ids).map_err(bad_input)?;
+        let rules = rules.unwrap_or(&earlier_rules);
         let manifest = Manifest {
             format: FORMAT,
             exercises: exercises.iter().map(|exercise| exercise.id.to_owned()).collect(),
@@ -145,18 +152,30 @@ impl Kit {
         Ok(verdict)
     }
 
+    pub fn workshop(&self) -> Workshop {
+        let mut workshop = Workshop::for_learner(self.rules.clone());
+        workshop.keep_in = Some(self.memory().join("built"));
+        workshop
+    }
+
     /// Builds a solution for use outside an exam, where inputs are larger and no total is kept.
-    pub fn solver(&self, solution: &Solution) -> Result<Worker, crate::Unbuilt> {
-        let at_least = |limit: NonZeroU16, times| limit.saturating_mul(times);
+    pub fn solver(&self, solution: &Solution) -> Result<Worker, Unbuilt> {
+        self.roomy_solver(solution, Profile::Marking)
+    }
+
+    pub fn solver_optimised(&self, solution: &Solution) -> Result<Worker, Unbuilt> {
+        self.roomy_solver(solution, Profile::Optimised)
+    }
+
+    fn roomy_solver(&self, solution: &Solution, profile: Profile) -> Result<Worker, Unbuilt> {
         let ten = NonZeroU16::new(10).expect("ten is not zero");
-        let usual = self.rules.limits;
-        let limits = Limits {
-            case_seconds: at_least(usual.case_seconds, ten),
-            output_mib: at_least(usual.output_mib, ten),
-            exercise_seconds: NonZeroU16::MAX,
-            ..usual
-        };
-        Ok(Workshop::for_learner(Rules { limits, ..self.rules.clone() }).build(solution)?.worker())
+        let mut workshop = self.workshop();
+        workshop.profile = profile;
+        let limits = &mut workshop.rules.limits;
+        limits.case_seconds = limits.case_seconds.saturating_mul(ten);
+        limits.output_mib = limits.output_mib.saturating_mul(ten);
+        limits.exercise_seconds = NonZeroU16::MAX;
+        Ok(workshop.build(solution)?.worker())
     }
 
     pub fn standings(&self) -> Vec<(&'static Exercise, Standing)> {

@@ -27,7 +27,7 @@ pub use rules::{Language, Limits, Rules};
 pub use solution::Solution;
 pub use verdict::{Report, Status, Verdict};
 pub use worker::{Program, Worker};
-pub use workshop::{Unbuilt, Workshop, find_interpreter};
+pub use workshop::{Profile, Unbuilt, Workshop, find_interpreter};
 
 /// The seed of `check` and `grade`, unless they are given another.
 pub const PUBLIC_SEED: u64 = 0;

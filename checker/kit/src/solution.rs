@@ -30,8 +30,7 @@ impl Solution {
         rules: &Rules,
     ) -> Option<Solution> {
         let text = files::text(&bytes);
-        if text.trim().is_empty() || text.split_whitespace().eq(exercise.starter.split_whitespace())
-        {
+        if Solution::is_untouched(&text, exercise.starter) {
             return None;
         }
         let is_program = rules.languages.get(extension).is_some_and(|it| it.command.is_empty());
@@ -40,8 +39,32 @@ impl Solution {
         Some(Solution { exercise, extension: extension.to_owned(), bytes })
     }
 
+    pub fn is_untouched(text: &str, starter: &str) -> bool {
+        text.trim().is_empty() || text.split_whitespace().eq(starter.split_whitespace())
+    }
+
     pub fn starter(exercise: &'static Exercise) -> Solution {
         Solution { exercise, extension: exercise.extension.into(), bytes: exercise.starter.into() }
+    }
+
+    pub fn reference(exercise: &'static Exercise) -> Solution {
+        let chapters = [
+            phasebook_anf::SOLUTIONS,
+            phasebook_automata::SOLUTIONS,
+            phasebook_grammar::SOLUTIONS,
+            phasebook_interp::SOLUTIONS,
+            phasebook_llvm::SOLUTIONS,
+            phasebook_lr::SOLUTIONS,
+            phasebook_opt::SOLUTIONS,
+            phasebook_scanner::SOLUTIONS,
+            phasebook_sema::SOLUTIONS,
+            phasebook_syntax::SOLUTIONS,
+            phasebook_vm::SOLUTIONS,
+            phasebook_x86::SOLUTIONS,
+        ];
+        let found = chapters.into_iter().flatten().find(|(id, _)| *id == exercise.id);
+        let (_, source) = found.expect("every exercise has a reference");
+        Solution { bytes: source.as_bytes().into(), ..Solution::starter(exercise) }
     }
 
     /// Where it is in a kit.

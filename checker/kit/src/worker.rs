@@ -66,7 +66,7 @@ impl Solver for Worker {
 
 impl Worker {
     /// Sees whether the program starts and speaks the protocol.
-    pub fn greet(&mut self) -> anyhow::Result<()> {
+    pub(crate) fn greet(&mut self) -> anyhow::Result<()> {
         let mut printed = String::new();
         let started = self.start(&mut printed);
         started.map(drop).map_err(|fault| anyhow::anyhow!("{fault}\n{printed}"))

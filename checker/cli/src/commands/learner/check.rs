@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use phasebook_draw::table::Table;
 use phasebook_exercises::Exercise;
 use phasebook_kit::{Examiner, Kit, PUBLIC_SEED, Report, Status as Mark, Verdict, in_parallel};
 
-use super::{current_kit, examiner, exercise_in, table};
+use super::{current_kit, examiner, exercise_in};
 use crate::exit::{Outcome, Status, wrong_input};
 use crate::io::{Format, note, print, print_json, use_colour};
 
@@ -110,6 +111,6 @@ fn summary(report: &Report) -> String {
         };
         [verdict.id.clone(), verdict.status.to_string(), score]
     });
-    let table = table(&["exercise", "status", "score"], rows);
+    let table = Table::new(["exercise", "status", "score"]).align_right([2]).with_rows(rows);
     format!("{table}Total: {}/{}\n", report.score, report.max_score)
 }

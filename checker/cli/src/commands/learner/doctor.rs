@@ -1,7 +1,7 @@
 //! `phasebook doctor`
 
 use anyhow::{anyhow, ensure};
-use phasebook_kit::{Kit, Rules, Solution, Workshop, cache_folder, find_interpreter, llvm};
+use phasebook_kit::{Kit, Rules, Workshop, cache_folder, find_interpreter, llvm};
 use phasebook_sandbox::Confinement;
 
 use crate::exit::{Outcome, Status};
@@ -56,7 +56,5 @@ fn try_grading(rules: &Rules) -> anyhow::Result<String> {
 }
 
 fn try_starter(workshop: &Workshop, id: &str) -> anyhow::Result<String> {
-    let exercise = phasebook_exercises::find(id).map_err(anyhow::Error::msg)?;
-    workshop.build(&Solution::starter(exercise))?.worker().greet()?;
-    Ok("a starter builds and runs".into())
+    workshop.try_starter(id).map(|()| "a starter builds and runs".into())
 }

@@ -2,28 +2,33 @@
 
 use std::path::PathBuf;
 
-use phasebook_kit::{Kit, Rules};
+use phasebook_kit::Kit;
 
-use crate::exit::{Outcome, Status, wrong_call};
+use crate::commands::instructor::Choice;
+use crate::exit::{Outcome, Status};
 use crate::io::print;
 
 /// Write a kit: a cargo project with a starter for each exercise
 ///
-/// It never overwrites your work. Run in a kit, it adds what is missing.
+/// It never overwrites your work. Run in a kit, it adds what is missing. With a course file, the
+/// kit has one assignment's exercises and limits, and none of its secrets.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  phasebook init my-compiler")]
+#[command(after_help = "Examples:\n  phasebook init my-compiler\n  \
+                        phasebook init parsing --course course.toml --assignment parsing")]
 pub struct Init {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Only these exercises
-    #[arg(long, value_name = "ID,ID", value_delimiter = ',')]
-    exercises: Vec<String>,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 impl Init {
     pub fn run(self) -> Outcome {
-        let exercises = phasebook_exercises::select(&self.exercises).map_err(wrong_call)?;
-        let kept = Kit::create(&self.folder, &exercises, &Rules::default())?;
+        let assignment = self.choice.assignment()?;
+        let exercises: Vec<_> =
+            assignment.exercises.iter().map(|(exercise, _)| *exercise).collect();
+        let rules = self.choice.course.as_ref().map(|_| &assignment.rules);
+        let kept = Kit::create(&self.folder, &exercises, rules)?;
         let folder = self.folder.display();
         if kept > 0 {
             print(format!("{kept} files were there already, and are as they were.\n"))?;

@@ -1,9 +1,9 @@
 //! `phasebook list`
 
+use phasebook_draw::table::Table;
 use phasebook_exercises::Exercise;
 use phasebook_kit::{Kit, Standing, Verdict};
 
-use super::table;
 use crate::exit::{Outcome, Status};
 use crate::io::{Format, print, print_json};
 
@@ -51,10 +51,10 @@ pub fn text(kit: Option<&Kit>) -> String {
         names.into_iter().chain(progress.into_iter().flatten())
     });
     if kit.is_none() {
-        return table(&["part", "exercise", "title"], cells);
+        return Table::new(["part", "exercise", "title"]).with_rows(cells).text();
     }
     let passed = rows.iter().filter(|(_, standing)| standing.is_passed()).count();
-    let table = table(&["part", "exercise", "title", "status", "score"], cells);
+    let table = Table::new(["part", "exercise", "title", "status", "score"]).with_rows(cells);
     format!("{table}{passed} of {} passed.\n", rows.len())
 }
 

@@ -113,7 +113,7 @@ fn exercise_in(kit: &Kit, name: &str) -> anyhow::Result<&'static Exercise> {
 }
 
 fn workshop(kit: &Kit) -> Workshop {
-    let mut workshop = Workshop::for_learner(kit.rules.clone());
+    let mut workshop = kit.workshop();
     workshop.announce = |news| note(news);
     workshop.colour = use_colour(std::io::stdout());
     workshop
@@ -121,15 +121,4 @@ fn workshop(kit: &Kit) -> Workshop {
 
 fn examiner(kit: &Kit, seed: u64) -> Examiner {
     Examiner::new(workshop(kit), seed, Replay::Saved)
-}
-
-/// A table for people, whose first row is its heading.
-pub fn table<Row: IntoIterator<Item = String>>(
-    heading: &[&str],
-    rows: impl IntoIterator<Item = Row>,
-) -> String {
-    let mut builder = tabled::builder::Builder::new();
-    builder.push_record(heading.iter().copied());
-    rows.into_iter().for_each(|row| builder.push_record(row));
-    format!("{}\n", builder.build().with(tabled::settings::Style::rounded()))
 }

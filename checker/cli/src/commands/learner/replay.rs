@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Context;
 use phasebook_exercises::Exercise;
 use phasebook_judge::marking::try_case;
-use phasebook_kit::{Kit, Program, Unbuilt, exam, files, printable};
+use phasebook_kit::{Kit, Profile, Program, Unbuilt, exam, files, printable};
 use phasebook_pipeline::Phases;
 use phasebook_protocol::worker::QUESTIONS_VARIABLE;
 
@@ -58,7 +58,9 @@ impl Replay {
             return Err(wrong_call(format!("--debug is for Rust, not for {}", solution.path())));
         }
         let mut workshop = workshop(&kit);
-        workshop.debug_in = self.debug.as_ref().map(|_| kit.root.clone());
+        if self.debug.is_some() {
+            workshop.profile = Profile::Debug(kit.root.clone());
+        }
         let program = workshop.build(&solution).map_err(|unbuilt| match unbuilt {
             Unbuilt::Rejected(_) => wrong_input(unbuilt),
             Unbuilt::Unavailable(cause) => cause,

@@ -1,6 +1,8 @@
 //! Building a solution. Only the student's one file is copied into a scaffold of our own, so no
 //! manifest, build script or toolchain file of theirs is ever used.
 
+mod rustc;
+
 use std::ffi::OsString;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
@@ -14,9 +16,7 @@ use phasebook_sandbox::{Allowance, Confinement, Ending, Job, Process, Role};
 
 use crate::libraries::{Libraries, Toolchain};
 use crate::rules::{bytes, seconds};
-use crate::{Language, Program, Rules, Solution, files, llvm, scaffold};
-
-const MAX_BUILD_MEMORY_BYTES: u64 = 2 << 30;
+use crate::{Language, Program, Rules, Solution, files, llvm};
 
 /// How much of the compiler's complaint is shown.
 const MAX_COMPLAINT_BYTES: usize = 16 << 10;
@@ -27,8 +27,9 @@ pub struct Workshop {
     pub running: Confinement,
     /// Whether the compiler's errors are coloured.
     pub colour: bool,
-    /// Builds for a debugger, which will look for the source in this folder.
-    pub debug_in: Option<PathBuf>,
+    pub profile: Profile,
+    /// Where the last build of each exercise is kept, to be used again if nothing has changed.
+    pub keep_in: Option<PathBuf>,
     /// Tells the user of a long wait.
     pub announce: fn(&str),
     /// Where the folders for building and running are made.
@@ -36,6 +37,15 @@ pub struct Workshop {
     toolchain: OnceLock<Result<Toolchain, String>>,
     /// Without LLVM, and with it.
     libraries: [OnceLock<Result<Libraries, String>>; 2],
+}
+
+#[derive(PartialEq)]
+pub enum Profile {
+    /// Quick to build.
+    Marking,
+    Optimised,
+    /// For a debugger, which will look for the source in this folder.
+    Debug(PathBuf),
 }
 
 /// Why a solution cannot run.
@@ -55,7 +65,8 @@ impl Workshop {
             building: confinement,
             running: confinement,
             colour: false,
-            debug_in: None,
+            profile: Profile::Marking,
+            keep_in: None,
             announce: |_| {},
             scratch: std::env::temp_dir(),
             toolchain: OnceLock::new(),
@@ -90,74 +101,17 @@ impl Workshop {
         Ok(Program::new(self, solution.exercise.id, job, folder))
     }
 
+    /// Sees whether an exercise's starter builds, and speaks the protocol.
+    pub fn try_starter(&self, id: &str) -> anyhow::Result<()> {
+        let exercise = phasebook_exercises::find(id).map_err(anyhow::Error::msg)?;
+        self.build(&Solution::starter(exercise))?.worker().greet()
+    }
+
     /// The program that runs the IR of `llvm` solutions.
-    pub fn llvm_runner(&self) -> anyhow::Result<Program> {
+    pub(crate) fn llvm_runner(&self) -> anyhow::Result<Program> {
         let folder = self.new_folder()?;
         let job = self.own_worker(llvm::program()?, &["worker"], folder.path());
         Ok(Program::new(self, "llvm", job, folder).trusted())
-    }
-
-    pub fn toolchain(&self) -> anyhow::Result<&Toolchain> {
-        once(&self.toolchain, Toolchain::find)
-    }
-
-    fn libraries(&self, with_llvm: bool) -> anyhow::Result<&Libraries> {
-        once(&self.libraries[usize::from(with_llvm)], || {
-            Libraries::prepare(self.toolchain()?, with_llvm, self.announce)
-        })
-    }
-
-    fn compile(&self, solution: &Solution, folder: &Path) -> Result<Job, Unbuilt> {
-        let (exercise, toolchain) = (solution.exercise, self.toolchain()?);
-        let libraries = self.libraries(exercise.id == "llvm")?;
-        files::write(&folder.join("main.rs"), scaffold::worker_main(exercise))?;
-        let mut reads = libraries.native_folders.clone();
-        reads.extend([toolchain.sysroot.join("lib"), libraries.folder.clone()]);
-        let rustc = Job {
-            role: Role::Compiler,
-            program: toolchain.rustc(),
-            args: [self.rustc_flags(folder), libraries.arguments()].concat(),
-            env: vec![("PATH".into(), self.path_for_linker()), ("TMPDIR".into(), ".".into())],
-            folder: folder.to_owned(),
-            reads,
-            memory_bytes: MAX_BUILD_MEMORY_BYTES,
-        };
-        if let Some(complaint) = self.complaint_of(&rustc, self.building)? {
-            // An error with no place in the student's file may be the machine's: a missing
-            // linker, or a full disk. If so, the starter does not build either.
-            if !complaint.contains(&solution.path()) {
-                files::write(&folder.join(solution.path()), exercise.starter)?;
-                if let Some(complaint) = self.complaint_of(&rustc, self.building)? {
-                    Err(anyhow!("even the starter does not build here:\n{complaint}"))?;
-                }
-            }
-            return Err(Unbuilt::Rejected(complaint));
-        }
-        let reads = libraries.native_folders.clone();
-        Ok(Job { reads, ..self.job(Role::Native, executable(folder.join("worker"))?, folder) })
-    }
-
-    fn rustc_flags(&self, folder: &Path) -> Vec<OsString> {
-        // Overflow checks are on whatever the other flags are, since they can change a mark.
-        let always = "main.rs -o worker --crate-name=solution --edition=2024 --cap-lints=allow \
-                      -Copt-level=0 -Coverflow-checks=on -Cdebug-assertions=on";
-        let mut flags: Vec<OsString> = always.split(' ').map(OsString::from).collect();
-        flags.push(if self.colour { "--color=always" } else { "--color=never" }.into());
-        match &self.debug_in {
-            Some(source) => {
-                let remap =
-                    format!("--remap-path-prefix={}={}", folder.display(), source.display());
-                flags.extend(["-g".into(), remap.into()]);
-            }
-            None => flags.extend(["-Cstrip=symbols".into(), "-Ccodegen-units=1".into()]),
-        }
-        flags
-    }
-
-    /// A confined compiler cannot run the programs in the user's own folders.
-    fn path_for_linker(&self) -> OsString {
-        let own = std::env::var_os("PATH").filter(|_| self.building == Confinement::LimitsOnly);
-        own.unwrap_or_else(|| "/usr/bin:/bin".into())
     }
 
     fn load_grammar(&self, solution: &Solution, folder: &Path) -> Result<Job, Unbuilt> {
@@ -234,14 +188,6 @@ impl Workshop {
             _ => Some(exchange.printed),
         })
     }
-}
-
-fn once<T>(
-    cell: &OnceLock<Result<T, String>>,
-    make: impl FnOnce() -> anyhow::Result<T>,
-) -> anyhow::Result<&T> {
-    let made = cell.get_or_init(|| make().map_err(|error| format!("{error:#}")));
-    made.as_ref().map_err(|why| anyhow!("{why}"))
 }
 
 fn executable(path: PathBuf) -> anyhow::Result<PathBuf> {

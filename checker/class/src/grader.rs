@@ -1,0 +1,142 @@
+//! Marking one student's files, and not marking again what has not changed.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use phasebook_exercises::Exercise;
+use phasebook_kit::{Examiner, Replay, Solution, Status, VERSION, Verdict, Workshop, files};
+use phasebook_sandbox::Confinement;
+use serde::{Deserialize, Serialize};
+
+use crate::Assignment;
+use crate::intake::{Collected, Fate, Found, Wanted};
+
+pub struct Grader {
+    pub(crate) assignment: Assignment,
+    pub(crate) examiner: Examiner,
+    pub(crate) wanted: Vec<Wanted>,
+    provenance: Provenance,
+}
+
+/// All that is kept of one student's submission.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    pub exercises: Vec<Marked>,
+    pub files: Vec<Fate>,
+    pub notes: Vec<String>,
+}
+
+/// A verdict, with what it takes to defend it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Marked {
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// Of the file that was graded, with plain line ends and no byte-order mark.
+    pub sha256: Option<String>,
+    /// A hash of the file, the seed, the rules and the extra cases. `None` if there was no file.
+    pub task: Option<String>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Provenance {
+    pub version: String,
+    /// Tells builds of one version apart.
+    pub build: String,
+    pub rustc: String,
+    /// In decimal, since JavaScript and spreadsheets round a number this large.
+    pub seed: String,
+    pub confinement: String,
+}
+
+impl Grader {
+    /// Checks that the confinement hides `secrets`, and that a starter builds and runs under it.
+    pub fn new(
+        assignment: Assignment,
+        unconfined: bool,
+        secrets: &[&Path],
+        announce: fn(&str),
+    ) -> anyhow::Result<Grader> {
+        let confinement = if unconfined { Confinement::LimitsOnly } else { Confinement::best() };
+        if !unconfined {
+            let advice = "students' code cannot be confined here. Use Linux 5.13 or later, or pass \
+                          --unconfined on a machine that holds nothing of value";
+            ensure!(confinement != Confinement::LimitsOnly, advice);
+            confinement.probe(secrets).context(advice)?;
+        }
+        let mut workshop = Workshop::new(assignment.rules.clone(), confinement);
+        workshop.announce = announce;
+        workshop.try_starter("first-follow").context("nothing can be graded on this machine")?;
+
+        let provenance = Provenance {
+            version: VERSION.into(),
+            build: files::hash_file(&std::env::current_exe()?)?[..16].into(),
+            rustc: workshop.toolchain()?.version.lines().take(1).collect(),
+            seed: assignment.seed.to_string(),
+            confinement: confinement.to_string(),
+        };
+        let mut examiner = Examiner::new(workshop, assignment.seed, Replay::Spelt);
+        examiner.extra = assignment.extra.clone();
+        Ok(Grader { wanted: assignment.wanted(), assignment, examiner, provenance })
+    }
+
+    /// A mark in `earlier` stands if nothing has changed, unless `is_forced`. `progress` is given
+    /// the marks so far, after each one.
+    pub(crate) fn grade(
+        &self,
+        collected: Collected,
+        earlier: &Record,
+        is_forced: bool,
+        progress: &mut dyn FnMut(&[Marked]) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Record> {
+        let Collected { found, fates, notes } = collected;
+        let mut exercises = Vec::new();
+        for (&(exercise, _), found) in self.assignment.exercises.iter().zip(found) {
+            let earlier = earlier.exercises.iter().find(|marked| marked.verdict.id == exercise.id);
+            exercises.push(self.mark(exercise, found, earlier, is_forced));
+            progress(&exercises)?;
+        }
+        Ok(Record { exercises, files: fates, notes })
+    }
+
+    fn mark(
+        &self,
+        exercise: &'static Exercise,
+        found: Found,
+        earlier: Option<&Marked>,
+        is_forced: bool,
+    ) -> Marked {
+        let Assignment { seed, rules, extra, .. } = &self.assignment;
+        let provenance = self.provenance.clone();
+        let unmarked = |verdict| Marked { verdict, sha256: None, task: None, provenance };
+        let solution = match found {
+            Found::One { extension, bytes } => Solution::new(exercise, &extension, bytes, rules),
+            Found::Nothing => None,
+            Found::Unclear(why) => return unmarked(Verdict::not_run(exercise.id, why)),
+        };
+        let Some(solution) = solution else { return unmarked(Verdict::not_started(exercise)) };
+
+        let sha256 = Some(solution.hash());
+        let task = (&sha256, &solution.extension, seed, rules, extra.get(exercise.id));
+        let task = Some(files::hash(serde_json::json!(task).to_string()));
+        let earlier = earlier.filter(|it| it.task == task && it.verdict.status != Status::NotRun);
+        if let Some(earlier) =
+            earlier.filter(|it| !is_forced && it.provenance.build == self.provenance.build)
+        {
+            return earlier.clone();
+        }
+        let verdict = self.examiner.examine(&solution);
+        match earlier {
+            // A failed run does not replace a good mark.
+            Some(earlier) if verdict.status == Status::NotRun => earlier.clone(),
+            _ => Marked { sha256, task, ..unmarked(verdict) },
+        }
+    }
+}
+
+impl Assignment {
+    pub(crate) fn wanted(&self) -> Vec<Wanted> {
+        self.exercises.iter().map(|(exercise, _)| Wanted::exercise(exercise, &self.rules)).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! Building a solution in Rust: one call of rustc, against the cached libraries.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, anyhow};
+use phasebook_sandbox::{Confinement, Job, Role};
+
+use super::{Profile, Unbuilt, Workshop, executable};
+use crate::libraries::{Libraries, Toolchain};
+use crate::{Solution, files, scaffold};
+
+const MAX_BUILD_MEMORY_BYTES: u64 = 2 << 30;
+
+/// The checks are on in every profile, since they can change a mark.
+const FLAGS: &str = "main.rs -o worker --crate-name=solution --edition=2024 --cap-lints=allow \
+                     -Coverflow-checks=on -Cdebug-assertions=on";
+
+impl Workshop {
+    pub fn toolchain(&self) -> anyhow::Result<&Toolchain> {
+        once(&self.toolchain, Toolchain::find)
+    }
+
+    pub(super) fn compile(&self, solution: &Solution, folder: &Path) -> Result<Job, Unbuilt> {
+        let with_llvm = solution.exercise.id == "llvm";
+        let libraries = once(&self.libraries[usize::from(with_llvm)], || {
+            Libraries::prepare(self.toolchain()?, with_llvm, self.announce)
+        })?;
+        let worker = folder.join("worker");
+        let kept = self.kept_build(solution, libraries);
+        if kept.as_ref().is_none_or(|kept| std::fs::copy(kept, &worker).is_err()) {
+            self.run_rustc(solution, libraries, folder)?;
+            kept.map_or(Ok(()), |kept| keep(&worker, &kept))?;
+        }
+        let reads = libraries.native_folders.clone();
+        Ok(Job { reads, ..self.job(Role::Native, executable(worker)?, folder) })
+    }
+
+    fn run_rustc(
+        &self,
+        solution: &Solution,
+        libraries: &Libraries,
+        folder: &Path,
+    ) -> Result<(), Unbuilt> {
+        let toolchain = self.toolchain()?;
+        files::write(&folder.join("main.rs"), scaffold::worker_main(solution.exercise))?;
+        let mut reads = libraries.native_folders.clone();
+        reads.extend([toolchain.sysroot.join("lib"), libraries.folder.clone()]);
+        let rustc = Job {
+            role: Role::Compiler,
+            program: toolchain.rustc(),
+            args: [self.flags(folder), libraries.arguments()].concat(),
+            env: vec![("PATH".into(), self.path_for_linker()), ("TMPDIR".into(), ".".into())],
+            folder: folder.to_owned(),
+            reads,
+            memory_bytes: MAX_BUILD_MEMORY_BYTES,
+        };
+        let Some(complaint) = self.complaint_of(&rustc, self.building)? else { return Ok(()) };
+        // An error with no place in the student's file may be the machine's: a missing linker, or
+        // a full disk. If so, the starter does not build either.
+        if !complaint.contains(&solution.path()) {
+            if complaint.contains("No space left on device") {
+                Err(anyhow!("the disk is full"))?;
+            }
+            files::write(&folder.join(solution.path()), solution.exercise.starter)?;
+            if let Some(complaint) = self.complaint_of(&rustc, self.building)? {
+                Err(anyhow!("even the starter does not build here:\n{complaint}"))?;
+            }
+        }
+        Err(Unbuilt::Rejected(complaint))
+    }
+
+    fn flags(&self, folder: &Path) -> Vec<OsString> {
+        let colour = if self.colour { "--color=always" } else { "--color=never" };
+        let profile: [OsString; 2] = match &self.profile {
+            Profile::Marking => ["-Cstrip=symbols".into(), "-Ccodegen-units=1".into()],
+            Profile::Optimised => ["-Cstrip=symbols".into(), "-Copt-level=3".into()],
+            Profile::Debug(source) => {
+                let (from, to) = (folder.display(), source.display());
+                ["-g".into(), format!("--remap-path-prefix={from}={to}").into()]
+            }
+        };
+        FLAGS.split(' ').chain([colour]).map(OsString::from).chain(profile).collect()
+    }
+
+    /// A confined compiler cannot run the programs in the user's own folders.
+    fn path_for_linker(&self) -> OsString {
+        let own = std::env::var_os("PATH").filter(|_| self.building == Confinement::LimitsOnly);
+        own.unwrap_or_else(|| "/usr/bin:/bin".into())
+    }
+
+    /// Where this very build would be kept: under a hash of all that went into it.
+    fn kept_build(&self, solution: &Solution, libraries: &Libraries) -> Option<PathBuf> {
+        let profile = match self.profile {
+            Profile::Marking => "marking",
+            Profile::Optimised => "optimised",
+            Profile::Debug(_) => return None,
+        };
+        let (main, libraries) =
+            (scaffold::worker_main(solution.exercise), libraries.folder.display());
+        let key = files::hash(format!("{FLAGS}{main}{libraries}{}", solution.hash()));
+        Some(self.keep_in.as_ref()?.join(profile).join(solution.exercise.id).join(key))
+    }
+}
+
+/// In the place of the exercise's earlier build.
+fn keep(worker: &Path, kept: &Path) -> anyhow::Result<()> {
+    let folder = kept.parent().context("a kept build has a folder")?;
+    let _lock = files::lock(folder.parent().unwrap_or(folder))?;
+    files::remove_folder(folder)?;
+    files::write(kept, std::fs::read(worker)?)
+}
+
+fn once<T>(
+    cell: &OnceLock<Result<T, String>>,
+    make: impl FnOnce() -> anyhow::Result<T>,
+) -> anyhow::Result<&T> {
+    let made = cell.get_or_init(|| make().map_err(|error| format!("{error:#}")));
+    made.as_ref().map_err(|why| anyhow!("{why}"))
+}
