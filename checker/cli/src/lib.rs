@@ -20,7 +20,7 @@ struct Cli {
 }
 
 /// `linked` is LLVM, in the program that has it.
-pub fn main(linked: Option<&'static dyn phasebook_engine::Llvm>) -> ExitCode {
+pub fn main(linked: Option<&'static phasebook_engine::Llvm>) -> ExitCode {
     if let Some(linked) = linked {
         llvm::LINKED.get_or_init(|| linked);
     }

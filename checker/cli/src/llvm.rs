@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use phasebook_engine::{Compiler, Llvm};
 
-pub static LINKED: OnceLock<&'static dyn Llvm> = OnceLock::new();
+pub static LINKED: OnceLock<&'static Llvm> = OnceLock::new();
 
 /// The reference compiler, with LLVM if this process has it.
 pub fn compiler() -> Compiler {

@@ -33,18 +33,16 @@ pub enum Engine {
 pub type Lookup<'a> = &'a dyn Fn(&str) -> Option<usize>;
 
 /// What LLVM does with a module's text. Only the program `phasebook-llvm` has one of these.
-pub trait Llvm: Sync {
-    fn generator(&self) -> Box<dyn GenerateLlvm + Send + Sync>;
-    fn optimised_text(&self, ir: &str) -> Result<String, String>;
-    fn object_file(&self, ir: &str) -> Result<Vec<u8>, String>;
-    /// Compiles into memory, and calls `run` once, with the addresses of the module's functions.
-    fn with_machine_code(
-        &self,
-        ir: &str,
-        imports: Lookup,
-        run: &mut dyn FnMut(Lookup),
-    ) -> Result<(), String>;
+pub struct Llvm {
+    pub generator: fn() -> Box<dyn GenerateLlvm + Send + Sync>,
+    pub optimised_text: fn(&str) -> Result<String, String>,
+    pub object_file: fn(&str) -> Result<Vec<u8>, String>,
+    pub with_machine_code: Jit,
 }
+
+/// Compiles a module into memory, given the addresses of its imports, and calls back once with the
+/// addresses of its functions.
+type Jit = fn(&str, Lookup, &mut dyn FnMut(Lookup)) -> Result<(), String>;
 
 pub struct Compiler {
     pub phases: Phases,
@@ -52,7 +50,7 @@ pub struct Compiler {
     pub is_plain: bool,
     /// The exercises whose phases are a student's.
     mine: Vec<&'static str>,
-    llvm: Option<(&'static dyn Llvm, Box<dyn GenerateLlvm + Send + Sync>)>,
+    llvm: Option<(&'static Llvm, Box<dyn GenerateLlvm + Send + Sync>)>,
 }
 
 /// A program that is ready to run.
@@ -69,12 +67,12 @@ enum Code<'a> {
 
 impl Compiler {
     /// The reference compiler.
-    pub fn new(llvm: Option<&'static dyn Llvm>) -> Compiler {
+    pub fn new(llvm: Option<&'static Llvm>) -> Compiler {
         Compiler {
             phases: Phases::reference(),
             is_plain: false,
             mine: Vec::new(),
-            llvm: llvm.map(|llvm| (llvm, llvm.generator())),
+            llvm: llvm.map(|llvm| (llvm, (llvm.generator)())),
         }
     }
 

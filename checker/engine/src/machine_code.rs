@@ -67,7 +67,7 @@ impl Compiler {
                 .map(|entries| Loaded { program, code: Code::Machine(entries) });
             result = run.take().map(|run| loaded.map(|loaded| run(&loaded)));
         };
-        llvm.with_machine_code(&ir, &symbol_address, &mut run_once).map_err(Failure::Broken)?;
+        (llvm.with_machine_code)(&ir, &symbol_address, &mut run_once).map_err(Failure::Broken)?;
         result.expect("LLVM calls back unless it fails")
     }
 }

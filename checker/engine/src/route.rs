@@ -86,7 +86,7 @@ impl Compiler {
     pub(crate) fn llvm_module(
         &self,
         program: &typed::Program,
-    ) -> Result<(&dyn Llvm, String), Failure> {
+    ) -> Result<(&Llvm, String), Failure> {
         let (llvm, generator) =
             self.llvm.as_ref().ok_or(Failure::Unavailable("this needs LLVM".into()))?;
         Ok((*llvm, generator.generate(&self.anf(program)?)))
@@ -100,7 +100,7 @@ impl Compiler {
     ) -> Result<(Vec<u8>, String), Failure> {
         let object = if engine == Engine::Llvm {
             let (llvm, ir) = self.llvm_module(program)?;
-            llvm.object_file(&ir).map_err(Failure::Broken)?
+            (llvm.object_file)(&ir).map_err(Failure::Broken)?
         } else {
             phasebook_pipeline::machine::assemble(&self.machine_code(program)?).object_file()
         };

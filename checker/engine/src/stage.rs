@@ -70,7 +70,7 @@ impl Compiler {
             Stage::Llvm => self.llvm_module(program)?.1,
             Stage::LlvmOpt => {
                 let (llvm, ir) = self.llvm_module(program)?;
-                llvm.optimised_text(&ir).map_err(Failure::Broken)?
+                (llvm.optimised_text)(&ir).map_err(Failure::Broken)?
             }
         })
     }

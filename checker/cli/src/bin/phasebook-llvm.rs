@@ -2,15 +2,21 @@
 
 use std::process::ExitCode;
 
-use phasebook_core::front::GenerateLlvm;
 use phasebook_core::prim::function_symbol;
 use phasebook_core::recorder::record;
-use phasebook_engine::{Interrupt, Lookup};
+use phasebook_engine::{Interrupt, Llvm};
 use phasebook_judge::front::llvm::Execution;
 use phasebook_llvm::jit;
 use phasebook_native::symbol_address;
 use phasebook_pipeline::front::TOP_LEVEL;
 use phasebook_protocol::{Fault, decode, encode, worker};
+
+static LINKED: Llvm = Llvm {
+    generator: || Box::new(phasebook_llvm::Llvm),
+    optimised_text: jit::optimised_text,
+    object_file: jit::object_file,
+    with_machine_code: |ir, imports, run| jit::with_machine_code(ir, imports, run),
+};
 
 fn main() -> ExitCode {
     match std::env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
@@ -20,7 +26,7 @@ fn main() -> ExitCode {
                 Ok(encode(&execute(&decode::<String>(line).map_err(Fault::Crash)?)))
             });
         }
-        _ => return phasebook::main(Some(&Linked)),
+        _ => return phasebook::main(Some(&LINKED)),
     }
     ExitCode::SUCCESS
 }
@@ -38,29 +44,4 @@ fn execute(ir: &str) -> Execution {
         });
         Ok(behaviour)
     })?
-}
-
-struct Linked;
-
-impl phasebook_engine::Llvm for Linked {
-    fn generator(&self) -> Box<dyn GenerateLlvm + Send + Sync> {
-        Box::new(phasebook_llvm::Llvm)
-    }
-
-    fn optimised_text(&self, ir: &str) -> Result<String, String> {
-        jit::optimised_text(ir)
-    }
-
-    fn object_file(&self, ir: &str) -> Result<Vec<u8>, String> {
-        jit::object_file(ir)
-    }
-
-    fn with_machine_code(
-        &self,
-        ir: &str,
-        imports: Lookup,
-        run: &mut dyn FnMut(Lookup),
-    ) -> Result<(), String> {
-        jit::with_machine_code(ir, imports, run)
-    }
 }

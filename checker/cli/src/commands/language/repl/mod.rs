@@ -49,11 +49,12 @@ impl Repl {
 }
 
 fn converse(evaluator: &mut Evaluator) -> anyhow::Result<()> {
-    let interrupt = evaluator.interrupt.clone();
-    ctrlc::set_handler(move || interrupt.request())?;
     let history = phasebook_kit::cache_folder().ok().map(|folder| folder.join("repl-history"));
     let mut editor =
         DefaultEditor::with_config(rustyline::Config::builder().max_history_size(1_000)?.build())?;
+    // After the editor is made, since that installs a handler of its own.
+    let interrupt = evaluator.interrupt.clone();
+    ctrlc::set_handler(move || interrupt.request())?;
     // There is none before the first session, and losing it is no reason to stop.
     _ = history.as_ref().map(|history| editor.load_history(history));
     print("Phasebook. Type :help for help, and Ctrl-D to leave.\n")?;
