@@ -2,6 +2,7 @@
 
 mod conformance;
 mod course;
+mod project;
 mod workspace;
 
 use std::path::PathBuf;
@@ -11,6 +12,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "./x", bin_name = "./x")]
 enum Task {
+    #[command(flatten)]
+    Project(project::Task),
     /// Build target/release/phasebook, with LLVM
     Build,
     /// Check the product against a folder of outside test files
@@ -21,6 +24,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Project(task) => task.run(),
         Task::Build => workspace::build().map(drop),
         Task::Conformance { folder } => conformance::check(&folder),
         Task::Course(task) => task.run(),

@@ -24,13 +24,13 @@ pub fn run(command: &mut Command) -> anyhow::Result<()> {
 
 /// Builds the release binaries, and returns the path of `phasebook`.
 pub fn build() -> anyhow::Result<PathBuf> {
-    run(cargo("build --release --package phasebook").args(llvm_feature()))?;
+    run(cargo("build --release --package phasebook").args(llvm_feature("phasebook")))?;
     Ok(root().join("target/release/phasebook"))
 }
 
 /// The cargo flag for the LLVM that `./x` found. There is none when xtask is run by itself.
-pub fn llvm_feature() -> Option<String> {
+pub fn llvm_feature(package: &str) -> Option<String> {
     std::env::var("PHASEBOOK_LLVM")
         .ok()
-        .map(|version| format!("--features=phasebook/llvm{version}"))
+        .map(|version| format!("--features={package}/llvm{version}"))
 }

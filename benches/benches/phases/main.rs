@@ -1,6 +1,17 @@
-//! A criterion group for every phase, at three sizes a factor of ten apart.
+//! A criterion group for every phase, at three sizes a factor of ten apart, and for every engine.
 
+mod engines;
+mod language;
 mod theory;
 
-criterion::criterion_group!(phases, theory::benchmarks);
-criterion::criterion_main!(phases);
+use criterion::Criterion;
+
+fn main() {
+    phasebook_benches::on_large_stack(|| {
+        let mut criterion = Criterion::default().configure_from_args();
+        theory::benchmarks(&mut criterion);
+        language::benchmarks(&mut criterion);
+        engines::benchmarks(&mut criterion);
+        criterion.final_summary();
+    });
+}

@@ -1,7 +1,7 @@
 //! Runs contestants in turn, round after round, so that a change in the machine hits them alike.
 
-use std::io::Read;
-use std::process::{Command, Stdio};
+use std::ffi::OsStr;
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
@@ -33,7 +33,12 @@ pub struct Race<'a> {
 impl<'a> Race<'a> {
     /// Enters a whole process, whose answer is its standard output.
     pub fn process(self, name: &str, mut command: Command) -> Self {
-        self.enter(name, move || run_once(&mut command))
+        let mut peak = None;
+        self.enter(name, move || {
+            // This also warms the caches before the first timed run.
+            let peak_bytes = *peak.insert(peak.map_or_else(|| peak_bytes(&command), Ok)?);
+            Ok(Lap { peak_bytes, ..run_once(&mut command)? })
+        })
     }
 
     pub fn enter(mut self, name: &str, lap: impl FnMut() -> anyhow::Result<Lap> + 'a) -> Self {
@@ -97,24 +102,38 @@ pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     (values.map(f64::ln).sum::<f64>() / count).exp()
 }
 
+/// The program and flags in `words`, then `args`.
+pub fn command(words: &str, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut words = words.split(' ');
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words).args(args);
+    command
+}
+
 /// Runs a process to its end. It must succeed.
-#[allow(unsafe_code, clippy::zombie_processes)]
 pub fn run_once(command: &mut Command) -> anyhow::Result<Lap> {
     let start = Instant::now();
-    let mut child = command
-        .stdout(Stdio::piped())
-        .spawn()
-        .with_context(|| format!("cannot start {command:?}"))?;
-    let mut answer = String::new();
-    child.stdout.take().expect("it is piped").read_to_string(&mut answer)?;
-    // SAFETY: `rusage` is plain data, and both pointers are to locals. `Child::wait` would not give
-    // the peak memory.
-    let (status, usage) = unsafe {
-        let (mut status, mut usage) = (-1, std::mem::zeroed::<libc::rusage>());
-        libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage);
-        (status, usage)
-    };
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     let seconds = start.elapsed().as_secs_f64();
-    ensure!(status == 0, "{command:?} ended with the wait status {status}");
-    Ok(Lap { seconds, peak_bytes: usage.ru_maxrss as u64 * 1024, answer })
+    ensure!(
+        output.status.success(),
+        "{command:?} ended with {}: {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(Lap { seconds, peak_bytes: 0, answer: String::from_utf8(output.stdout)? })
+}
+
+/// Asks GNU time, in a run of its own. The kernel's figure for a child of this process would be at
+/// least this process's size.
+fn peak_bytes(command: &Command) -> anyhow::Result<u64> {
+    let report = tempfile::NamedTempFile::new()?;
+    let mut timed = Command::new("time");
+    timed
+        .args(["-f", "%M", "-o"])
+        .arg(report.path())
+        .arg(command.get_program())
+        .args(command.get_args());
+    run_once(timed.current_dir(command.get_current_dir().unwrap_or(".".as_ref())))?;
+    Ok(std::fs::read_to_string(report)?.trim().parse::<u64>()? * 1024)
 }

@@ -44,6 +44,20 @@ pub struct Llvm {
 /// addresses of its functions.
 type Jit = fn(&str, Lookup, &mut dyn FnMut(Lookup)) -> Result<(), String>;
 
+/// The [`Llvm`] of the crate `phasebook_llvm`. It is a macro so that only the programs that use it,
+/// and not this crate, are linked with LLVM.
+#[macro_export]
+macro_rules! link_llvm {
+    ($llvm:ident) => {
+        $crate::Llvm {
+            generator: || Box::new($llvm::Llvm),
+            optimised_text: $llvm::jit::optimised_text,
+            object_file: $llvm::jit::object_file,
+            with_machine_code: |ir, imports, run| $llvm::jit::with_machine_code(ir, imports, run),
+        }
+    };
+}
+
 pub struct Compiler {
     pub phases: Phases,
     /// Whether `vm` and `x86` take the plain route from A-normal form, with no optimiser.

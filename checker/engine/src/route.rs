@@ -83,10 +83,7 @@ impl Compiler {
         })
     }
 
-    pub(crate) fn llvm_module(
-        &self,
-        program: &typed::Program,
-    ) -> Result<(&Llvm, String), Failure> {
+    pub(crate) fn llvm_module(&self, program: &typed::Program) -> Result<(&Llvm, String), Failure> {
         let (llvm, generator) =
             self.llvm.as_ref().ok_or(Failure::Unavailable("this needs LLVM".into()))?;
         Ok((*llvm, generator.generate(&self.anf(program)?)))

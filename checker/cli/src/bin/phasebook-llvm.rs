@@ -4,19 +4,12 @@ use std::process::ExitCode;
 
 use phasebook_core::prim::function_symbol;
 use phasebook_core::recorder::record;
-use phasebook_engine::{Interrupt, Llvm};
+use phasebook_engine::{Interrupt, link_llvm};
 use phasebook_judge::front::llvm::Execution;
 use phasebook_llvm::jit;
 use phasebook_native::symbol_address;
 use phasebook_pipeline::front::TOP_LEVEL;
 use phasebook_protocol::{Fault, decode, encode, worker};
-
-static LINKED: Llvm = Llvm {
-    generator: || Box::new(phasebook_llvm::Llvm),
-    optimised_text: jit::optimised_text,
-    object_file: jit::object_file,
-    with_machine_code: |ir, imports, run| jit::with_machine_code(ir, imports, run),
-};
 
 fn main() -> ExitCode {
     match std::env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
@@ -26,7 +19,7 @@ fn main() -> ExitCode {
                 Ok(encode(&execute(&decode::<String>(line).map_err(Fault::Crash)?)))
             });
         }
-        _ => return phasebook::main(Some(&LINKED)),
+        _ => return phasebook::main(Some(&link_llvm!(phasebook_llvm))),
     }
     ExitCode::SUCCESS
 }

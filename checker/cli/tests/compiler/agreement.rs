@@ -21,7 +21,9 @@ fn all_ways_of_running_a_generated_program_agree() {
     let count = std::env::var("PHASEBOOK_PROGRAMS").map_or(2_000, |count| count.parse().unwrap());
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().unwrap();
     let shares: Vec<u64> = (0..count / 500).collect();
-    let files: usize = pool.install(|| shares.par_iter().map(|&seed| check_share(&mut Rng::with_seed(seed), 500)).sum());
+    let files: usize = pool.install(|| {
+        shares.par_iter().map(|&seed| check_share(&mut Rng::with_seed(seed), 500)).sum()
+    });
     println!("{count} programs in {files} files agree on {ENGINES:?}");
     assert!(files > 0);
 }
@@ -38,7 +40,10 @@ fn check_share(rng: &mut Rng, count: usize) -> usize {
         }
         if source.contains("binary|") {
             let own = operators.next().unwrap().to_string();
-            source = source.replace('~', &own).replace("binary|", &format!("binary{own}")).replace(" | ", &format!(" {own} "));
+            source = source
+                .replace('~', &own)
+                .replace("binary|", &format!("binary{own}"))
+                .replace(" | ", &format!(" {own} "));
         }
         file += &source;
         if sample.behaviour.end.is_err() || operators.as_str().is_empty() || index + 1 == count {
@@ -65,7 +70,9 @@ fn check_each_pass(source: &str, sample: &Sample) {
     let mut program = middle.optimise(&sample.anf, &[]).unwrap();
     for &pass in Pass::DEFAULT_ORDER {
         program = middle.run_pass(pass, program).unwrap_or_else(|why| panic!("{why}\n{source}"));
-        let (found, _) = record(&sample.typed.variants, u64::MAX, |runtime| evaluate(&program, sample.anf.main(), runtime).0.map(drop));
+        let (found, _) = record(&sample.typed.variants, u64::MAX, |runtime| {
+            evaluate(&program, sample.anf.main(), runtime).0.map(drop)
+        });
         assert_eq!(found, sample.behaviour, "after {pass}:\n{source}");
     }
 }
@@ -73,12 +80,25 @@ fn check_each_pass(source: &str, sample: &Sample) {
 fn check_file(source: &str) {
     let folder = folder_with(&[("p.ks", source)]);
     let expected = phasebook(folder.path(), "run p.ks --engine tree", "");
-    assert!(expected.status == Some(0) || expected.stderr.contains("run-time error"), "{}", expected.stderr);
+    assert!(
+        expected.status == Some(0) || expected.stderr.contains("run-time error"),
+        "{}",
+        expected.stderr
+    );
     for engine in &ENGINES[1..] {
-        assert_eq!(phasebook(folder.path(), &format!("run p.ks --engine {engine}"), ""), expected, "on {engine}:\n{source}");
+        assert_eq!(
+            phasebook(folder.path(), &format!("run p.ks --engine {engine}"), ""),
+            expected,
+            "on {engine}:\n{source}"
+        );
     }
     for engine in back_ends() {
-        phasebook(folder.path(), &format!("build p.ks -o {engine} --engine {engine}"), "").succeeds();
-        assert_eq!(run(&mut Command::new(folder.path().join(engine)), ""), expected, "built by {engine}:\n{source}");
+        phasebook(folder.path(), &format!("build p.ks -o {engine} --engine {engine}"), "")
+            .succeeds();
+        assert_eq!(
+            run(&mut Command::new(folder.path().join(engine)), ""),
+            expected,
+            "built by {engine}:\n{source}"
+        );
     }
 }

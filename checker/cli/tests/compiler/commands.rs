@@ -10,22 +10,32 @@ fn run_shows_each_value_unless_quiet() {
         let program = "enum E { A } 6 * 7; putd(1); 1 < 2; E.A; int(2.5)";
         let shown = phasebook(here(), &format!("run - -e {engine}"), program).succeeds();
         assert_eq!(shown, "=> 42\n1\n=> 0\n=> true\n=> E.A\n=> 2\n");
-        assert_eq!(phasebook(here(), &format!("run - -e {engine} --quiet"), program).succeeds(), "1\n");
+        assert_eq!(
+            phasebook(here(), &format!("run - -e {engine} --quiet"), program).succeeds(),
+            "1\n"
+        );
     }
 }
 
 #[test]
 fn a_run_time_error_keeps_the_output_and_names_the_place() {
     for engine in ENGINES {
-        let ran = phasebook(here(), &format!("run - -e {engine} -q"), "putd(1);\n  int(1) / 0").ends(1, &[]);
-        assert_eq!((&*ran.stdout, &*ran.stderr), ("1\n", "<stdin>:2:3: run-time error: division by zero\n"));
+        let ran = phasebook(here(), &format!("run - -e {engine} -q"), "putd(1);\n  int(1) / 0")
+            .ends(1, &[]);
+        assert_eq!(
+            (&*ran.stdout, &*ran.stderr),
+            ("1\n", "<stdin>:2:3: run-time error: division by zero\n")
+        );
     }
 }
 
 #[test]
 fn errors_show_their_line_and_advice() {
     let ran = phasebook(here(), "run -", "def count(x) x\ndef f(n) cuont(n) + m");
-    ran.ends(1, &["<stdin>:2:10", "2 | def f(n) cuont(n) + m", "did you mean `count`?", "variable `m`"]);
+    ran.ends(
+        1,
+        &["<stdin>:2:10", "2 | def f(n) cuont(n) + m", "did you mean `count`?", "variable `m`"],
+    );
     phasebook(here(), "run -", "def f(n) for i = 1, n in 0").ends(1, &["write `i < n`"]);
     phasebook(here(), "run missing.ks", "").ends(2, &["cannot read missing.ks"]);
     phasebook(here(), "run - --engine jvm", "").ends(2, &["tree, vm, x86, llvm"]);
@@ -34,10 +44,16 @@ fn errors_show_their_line_and_advice() {
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
     let program = "# größe\ndef f(x)\n\tx * 2\nf(21)\n";
-    let utf16: Vec<u8> = format!("\u{feff}{program}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{program}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1 = program.chars().map(|c| c as u8).collect();
     let folder = folder_with(&[]);
-    for bytes in [format!("\u{feff}{}", program.replace('\n', "\r\n")).into(), program.replace('\n', "\r").into(), utf16, latin1] {
+    for bytes in [
+        format!("\u{feff}{}", program.replace('\n', "\r\n")).into(),
+        program.replace('\n', "\r").into(),
+        utf16,
+        latin1,
+    ] {
         std::fs::write(folder.path().join("p.ks"), bytes).unwrap();
         assert_eq!(phasebook(folder.path(), "run p.ks", "").succeeds(), "=> 42\n");
     }
@@ -48,7 +64,12 @@ fn a_closed_pipe_ends_an_endless_program_quietly() {
     let folder = folder_with(&[("p.ks", "while true in putd(1)")]);
     for engine in ENGINES {
         let mut running = command(folder.path());
-        let mut child = running.args(["run", "p.ks", "-e", engine]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = running
+            .args(["run", "p.ks", "-e", engine])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
@@ -58,11 +79,18 @@ fn a_closed_pipe_ends_an_endless_program_quietly() {
 #[test]
 fn executables_do_what_run_does() {
     let folder = folder_with(&[("deep.ks", "def f(x) sin(f(x)); putd(1); f(1)")]);
-    let own = ["samples/mandelbrot.ks", "tests/language/example.ks", "tests/language/traps/division.ks"];
-    for program in own.map(|name| here().join(name)).into_iter().chain([folder.path().join("deep.ks")]) {
+    let own =
+        ["samples/mandelbrot.ks", "tests/language/example.ks", "tests/language/traps/division.ks"];
+    for program in
+        own.map(|name| here().join(name)).into_iter().chain([folder.path().join("deep.ks")])
+    {
         let expected = run(command(folder.path()).args(["run", "-e", "tree"]).arg(&program), "");
         for engine in back_ends() {
-            run(command(folder.path()).args(["build", "-o", engine, "-e", engine]).arg(&program), "").succeeds();
+            run(
+                command(folder.path()).args(["build", "-o", engine, "-e", engine]).arg(&program),
+                "",
+            )
+            .succeeds();
             assert_eq!(run(&mut Command::new(folder.path().join(engine)), ""), expected);
         }
     }
@@ -99,7 +127,8 @@ fn emit_shows_every_stage() {
         ("llvm-opt", "@rt_show_float(double 7.0"),
     ];
     for (stage, part) in stages {
-        phasebook(here(), &format!("emit - --stage {stage}"), "def f(x) x + 2 * 3; f(1)").ends(0, &[part]);
+        phasebook(here(), &format!("emit - --stage {stage}"), "def f(x) x + 2 * 3; f(1)")
+            .ends(0, &[part]);
     }
     phasebook(here(), "emit - --stage anf --steps", "1").ends(2, &["--stage opt"]);
 }
@@ -108,7 +137,12 @@ fn emit_shows_every_stage() {
 fn bench_measures_each_engine() {
     let json = phasebook(here(), "bench - --format json", "for i = 1, 1000 in sin(i)").succeeds();
     let report: serde_json::Value = serde_json::from_str(&json).unwrap();
-    let engines: Vec<_> = report["measurements"].as_array().unwrap().iter().map(|row| row["engine"].as_str().unwrap()).collect();
+    let engines: Vec<_> = report["measurements"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["engine"].as_str().unwrap())
+        .collect();
     assert_eq!(engines[..ENGINES.len()], *ENGINES);
     phasebook(here(), "bench -", "int(1) / 0").ends(1, &["division by zero"]);
 }
@@ -118,21 +152,37 @@ fn without_llvm_a_command_says_how_to_get_it() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let alone = folder.path().join("phasebook");
     std::fs::hard_link(PHASEBOOK, &alone).unwrap();
-    for args in ["run - -e llvm", "emit - -s llvm", "build - -o p -e llvm", "test - -e llvm", "repl -e llvm", "bench -e llvm"] {
+    for args in [
+        "run - -e llvm",
+        "emit - -s llvm",
+        "build - -o p -e llvm",
+        "test - -e llvm",
+        "repl -e llvm",
+        "bench -e llvm",
+    ] {
         run(Command::new(&alone).args(args.split(' ')), "1").ends(3, &["llvm-19-dev"]);
     }
-    run(Command::new(&alone).args(["test", "-", "-e", "all"]), "1").ends(0, &["`llvm` is not available"]);
+    run(Command::new(&alone).args(["test", "-", "-e", "all"]), "1")
+        .ends(0, &["`llvm` is not available"]);
 }
 
 #[test]
 fn every_command_has_an_example_and_completes() {
     let help = phasebook(here(), "--help", "").succeeds();
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names: Vec<_> = listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help")
+        .collect();
     assert!(names.len() > 15, "{help}");
     let completions = phasebook(here(), "completions bash", "").succeeds();
     for name in names {
-        phasebook(here(), &format!("{name} --help"), "").ends(0, &["Example", &format!("phasebook {name}")]);
+        phasebook(here(), &format!("{name} --help"), "")
+            .ends(0, &["Example", &format!("phasebook {name}")]);
         assert!(completions.contains(name));
     }
 }

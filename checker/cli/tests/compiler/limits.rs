@@ -5,7 +5,14 @@ use std::process::Command;
 use crate::{ENGINES, PHASEBOOK, Ran, run};
 
 fn run_capped(args: &str, program: &str) -> Ran {
-    run(Command::new("sh").args(["-c", &format!("ulimit -d 1048576 && exec \"$0\" {args}"), PHASEBOOK]), program)
+    run(
+        Command::new("sh").args([
+            "-c",
+            &format!("ulimit -d 1048576 && exec \"$0\" {args}"),
+            PHASEBOOK,
+        ]),
+        program,
+    )
 }
 
 #[test]
@@ -16,14 +23,19 @@ fn long_sums_and_chains_run_on_every_engine() {
     for engine in ENGINES {
         let args = format!("run - -e {engine}");
         assert_eq!(run_capped(&args, &sum).succeeds(), "=> 10000\n");
-        assert_eq!(run_capped(&args, &format!("def f(x) {arms} 0; f(999)")).succeeds(), "=> 1000\n");
+        assert_eq!(
+            run_capped(&args, &format!("def f(x) {arms} 0; f(999)")).succeeds(),
+            "=> 1000\n"
+        );
         assert_eq!(run_capped(&args, &format!("def f(x) {in_a_row}; f(0)")).succeeds(), "=> 60\n");
     }
 }
 
 #[test]
 fn the_deepest_nesting_allowed_has_stack_enough() {
-    for (open, close) in [("(", ")"), ("-", ""), ("sin(", ")"), ("var a in ", ""), ("if 1 then 2 else ", "")] {
+    for (open, close) in
+        [("(", ")"), ("-", ""), ("sin(", ")"), ("var a in ", ""), ("if 1 then 2 else ", "")]
+    {
         let program = format!("{}1{}", open.repeat(49_000), close.repeat(49_000));
         for args in ["run - -e tree", "run -", "emit - -s attributed", "emit - -s anf"] {
             run_capped(args, &program).succeeds();
@@ -33,7 +45,9 @@ fn the_deepest_nesting_allowed_has_stack_enough() {
 
 #[test]
 fn deeper_nesting_is_refused() {
-    for (open, close) in [("(", ")"), ("1+", ""), ("-", ""), ("f(", ")"), ("a=", ""), ("if 1 then 2 else ", "")] {
+    for (open, close) in
+        [("(", ")"), ("1+", ""), ("-", ""), ("f(", ")"), ("a=", ""), ("if 1 then 2 else ", "")]
+    {
         let program = format!("{}1{}", open.repeat(200_000), close.repeat(200_000));
         let ran = run_capped("run -", &program).ends(1, &["nest more than 50000 deep"]);
         assert!(ran.stderr.len() < 2_000, "{}", ran.stderr.len());

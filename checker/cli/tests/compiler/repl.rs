@@ -8,14 +8,22 @@ use crate::{ENGINES, command, folder_with, here, phasebook};
 fn piped_input_is_answered_on_every_engine() {
     for engine in ENGINES {
         let input = "def f(x) x * 2\nf(21)\ndef g(x)\n  f(x) +\n  1\ng(1)\ndef f(x) x * 3\ng(1)";
-        assert_eq!(phasebook(here(), &format!("repl -e {engine}"), input).succeeds(), "=> 42\n=> 3\n=> 4\n");
+        assert_eq!(
+            phasebook(here(), &format!("repl -e {engine}"), input).succeeds(),
+            "=> 42\n=> 3\n=> 4\n"
+        );
     }
 }
 
 #[test]
 fn an_error_loses_nothing() {
     let input = "def f(x) x\ndef g() f(1)\ndef f(x) y\ndef f(a b) 0\nf(1 2)\n\nint(g()) / 0\n:nonsense\ng()";
-    let wanted = ["variable `y`", "break this earlier definition", "<repl>:1:1: run-time error", "no command `:nonsense`"];
+    let wanted = [
+        "variable `y`",
+        "break this earlier definition",
+        "<repl>:1:1: run-time error",
+        "no command `:nonsense`",
+    ];
     assert_eq!(phasebook(here(), "repl", input).ends(1, &wanted).stdout, "=> 1\n");
 }
 

@@ -8,7 +8,7 @@ mod mutate;
 mod names;
 mod parser;
 mod rejection;
-mod running;
+pub(crate) mod running;
 mod types;
 
 use crate::Exam;

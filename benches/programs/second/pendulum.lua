@@ -1,0 +1,19 @@
+local function force(x, v) return -x - 0.1 * v * (x * x - 1.0) end
+
+local function swing(steps, h)
+  local x, v = 1.0, 0.0
+  for _ = 1, steps do
+    local a1 = force(x, v)
+    local v2 = v + h / 2.0 * a1
+    local a2 = force(x + h / 2.0 * v, v2)
+    local v3 = v + h / 2.0 * a2
+    local a3 = force(x + h / 2.0 * v2, v3)
+    local v4 = v + h * a3
+    local a4 = force(x + h * v3, v4)
+    x = x + h / 6.0 * (v + 2.0 * v2 + 2.0 * v3 + v4)
+    v = v + h / 6.0 * (a1 + 2.0 * a2 + 2.0 * a3 + a4)
+  end
+  return x
+end
+
+print(string.format("%f", swing(4000000, 0.0001)))

@@ -1,0 +1,29 @@
+//! The release archive: the programs, the manual and the licence.
+
+use std::process::Command;
+
+use crate::workspace::{self, root, run};
+
+pub fn make() -> anyhow::Result<()> {
+    let phasebook = workspace::build()?;
+    let name = format!(
+        "phasebook-{}-{}-{}",
+        env!("CARGO_PKG_VERSION"),
+        std::env::consts::ARCH,
+        std::env::consts::OS
+    );
+    let staging = tempfile::tempdir()?;
+    let folder = staging.path().join(&name);
+    std::fs::create_dir(&folder)?;
+
+    let with_llvm =
+        workspace::llvm_feature("phasebook").map(|_| phasebook.with_file_name("phasebook-llvm"));
+    let documents = ["README.md", "CHANGELOG.md", "LICENSE", "docs"].map(|name| root().join(name));
+    run(Command::new("cp").arg("-R").arg(&phasebook).args(with_llvm).args(documents).arg(&folder))?;
+
+    let archive = root().join(format!("target/dist/{name}.tar.gz"));
+    std::fs::create_dir_all(root().join("target/dist"))?;
+    run(Command::new("tar").arg("-czf").arg(&archive).arg("-C").arg(staging.path()).arg(name))?;
+    println!("{}", archive.display());
+    Ok(())
+}
