@@ -16,6 +16,7 @@
 pub mod bytecode;
 mod comparison;
 pub mod ssa;
+mod text;
 
 use crate::anf;
 

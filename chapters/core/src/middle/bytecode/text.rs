@@ -1,11 +1,11 @@
 //! The disassembler and reader of bytecode.
 
-use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use super::{Chain, Function, Instruction, Operand, Program, Register, Test, Tested};
-use crate::prim::{FunctionId, Scalar};
+use crate::middle::text::{FunctionIds, read_callee, read_functions, read_name};
+use crate::prim::Scalar;
 use crate::support::{Id, Table};
 use crate::text::{ReadError, Reader, commas};
 
@@ -85,28 +85,18 @@ impl FromStr for Operand {
     }
 }
 
-type FunctionIds<'a> = HashMap<&'a str, FunctionId>;
-
 impl FromStr for Program {
     type Err = ReadError;
 
     fn from_str(dump: &str) -> Result<Program, ReadError> {
-        let mut reader = Reader::new(dump)?;
-        let ids = reader.words_after("fn").into_iter().zip((0..).map(FunctionId)).collect();
-        let mut functions = Table::new();
-        while !reader.at_end() {
-            functions.push(function(&mut reader, &ids)?);
-        }
-        Ok(Program { functions })
+        Ok(Program { functions: read_functions(Reader::new(dump)?, function)? })
     }
 }
 
 // function := "pub"? "fn" @name "(" declarations ")" "->" type
 //             "{" ("local" declaration)* (address ":" instruction)* "}"
 fn function(reader: &mut Reader, ids: &FunctionIds) -> Result<Function, ReadError> {
-    let is_entry = reader.eat("pub");
-    reader.expect("fn")?;
-    let name = reader.read::<String>("a name")?.trim_start_matches('@').to_owned();
+    let (is_entry, name) = read_name(reader)?;
     let mut registers: Table<Register, Scalar> = Table::new();
     let mut declaration = |reader: &mut Reader| {
         reader.expect(&registers.next_id().to_string())?;
@@ -148,9 +138,7 @@ fn assignment(
         let (left, right) = (listed(reader)?, reader.read(OPERAND)?);
         Instruction::Divide { op, to, left, right, at: reader.position()? }
     } else if reader.eat("call") {
-        let callee = *ids.get(reader.peek()).ok_or_else(|| reader.expected("a function"))?;
-        reader.eat(reader.peek());
-        Instruction::Call { callee, to, args: reader.list(register)? }
+        Instruction::Call { callee: read_callee(reader, ids)?, to, args: reader.list(register)? }
     } else if reader.eat("count") {
         count(reader, to)?
     } else if reader.eat("chain") {

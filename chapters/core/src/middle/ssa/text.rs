@@ -1,11 +1,11 @@
 //! The printer and reader of SSA form.
 
-use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use super::{Block, ENTRY, Edge, Exit, Function, Label, Operand, Operation, Program, Var};
-use crate::prim::{FunctionId, Scalar};
+use crate::middle::text::{FunctionIds, read_callee, read_functions, read_name};
+use crate::prim::Scalar;
 use crate::support::{Id, Table};
 use crate::text::{ReadError, Reader, commas};
 
@@ -111,16 +111,13 @@ impl FromStr for Program {
     type Err = ReadError;
 
     fn from_str(dump: &str) -> Result<Program, ReadError> {
-        let mut reader = Reader::new(dump)?;
-        let ids = reader.words_after("fn").into_iter().zip((0..).map(FunctionId)).collect();
-        let mut functions = Table::new();
-        let mut spare_vars = reader.word_count() + MAX_UNDEFINED_VARS;
-        while !reader.at_end() {
-            let function = FunctionReader { ids: &ids, vars: Vec::new(), max_var: spare_vars };
-            let function = function.function(&mut reader)?;
-            spare_vars = spare_vars.saturating_sub(function.vars.len());
-            functions.push(function);
-        }
+        let reader = Reader::new(dump)?;
+        let mut max_var = reader.word_count() + MAX_UNDEFINED_VARS;
+        let functions = read_functions(reader, |reader, ids| {
+            let function = FunctionReader { ids, vars: Vec::new(), max_var }.function(reader)?;
+            max_var = max_var.saturating_sub(function.vars.len());
+            Ok(function)
+        })?;
         Ok(Program { functions })
     }
 }
@@ -129,7 +126,7 @@ impl FromStr for Program {
 const MAX_UNDEFINED_VARS: usize = 1 << 24;
 
 struct FunctionReader<'a> {
-    ids: &'a HashMap<&'a str, FunctionId>,
+    ids: &'a FunctionIds<'a>,
     vars: Vec<Scalar>,
     max_var: usize,
 }
@@ -137,9 +134,7 @@ struct FunctionReader<'a> {
 impl FunctionReader<'_> {
     // function := "pub"? "fn" @name "(" declarations ")" "->" type "{" block+ "}"
     fn function(mut self, reader: &mut Reader) -> Result<Function, ReadError> {
-        let is_entry = reader.eat("pub");
-        reader.expect("fn")?;
-        let name = reader.read::<String>("a name")?.trim_start_matches('@').to_owned();
+        let (is_entry, name) = read_name(reader)?;
         let params = reader.list(|reader| self.declaration(reader))?;
         reader.expect("->")?;
         let result = reader.read("a type")?;
@@ -178,10 +173,7 @@ impl FunctionReader<'_> {
             let (dividend, divisor) = (operand(reader)?, after_comma(reader, operand)?);
             Operation::Divide(op, dividend, divisor, reader.position()?)
         } else if reader.eat("call") {
-            let callee = self.ids.get(reader.peek());
-            let callee = *callee.ok_or_else(|| reader.expected("a function"))?;
-            reader.eat(reader.peek());
-            Operation::Call(callee, reader.list(operand)?)
+            Operation::Call(read_callee(reader, self.ids)?, reader.list(operand)?)
         } else {
             Operation::Routine(reader.read("an operation")?, reader.list(operand)?)
         })
