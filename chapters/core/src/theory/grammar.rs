@@ -29,6 +29,8 @@ word_enum! {
         /// nonterminals, and not behind symbols that can vanish.
         NoLeftRecursion = "no-left-recursion",
         /// No two rules of a nonterminal begin with the same symbol, and no two are both empty.
+        /// Hiding a common prefix behind new names does not count: if factoring the prefixes out
+        /// makes the grammar LL(1), the result must be LL(1).
         LeftFactored = "left-factored",
     }
 }

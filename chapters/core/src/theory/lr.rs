@@ -147,14 +147,18 @@ impl Lr0 {
         moves.binary_search_by_key(&symbol, |&(on, _)| on).ok().map(|index| moves[index].1)
     }
 
-    /// Each state with its items and moves.
+    /// Each state with its moves and items.
     pub fn show(&self, grammar: &Grammar) -> String {
         let state = |(id, set): (State, &ItemSet)| {
-            let items = set.items.iter().map(|item| format!("  {}\n", item.show(grammar)));
             let moves = set.moves.iter().map(|&(on, to)| format!(" {}->{to}", grammar.name(on)));
-            format!("{id}:{}\n{}", String::from_iter(moves), String::from_iter(items))
+            format!("{id}:{}\n{}\n\n", String::from_iter(moves), self.show_items(grammar, id))
         };
         self.states.iter().map(state).collect()
+    }
+
+    /// A line for each item of `state`.
+    pub fn show_items(&self, grammar: &Grammar, state: State) -> String {
+        Vec::from_iter(self.states[state].items.iter().map(|item| item.show(grammar))).join("\n")
     }
 }
 

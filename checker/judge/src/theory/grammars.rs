@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use phasebook_core::support::{Id, Table};
 use phasebook_core::theory::{Grammar, Nonterminal, Rule, Symbol, Terminal};
-use phasebook_grammar::useless;
+use phasebook_grammar::{notation, useless};
 
 /// The kind of grammar to generate. Chances are in percent.
 #[derive(Clone, Copy)]
@@ -57,8 +57,9 @@ impl Shape {
         grammar.nonterminals = names("SABCDEFG", self.nonterminals).collect();
         for lhs in grammar.nonterminals.ids() {
             let mut sides = Vec::new();
-            for _ in 0..rng.usize(1..=self.alternatives) {
-                let rhs = (0..rng.usize(1..=self.length)).map(|_| self.symbol(lhs, rng)).collect();
+            for _ in 0..rng.u32(1..=self.alternatives as u32) {
+                let rhs =
+                    (0..rng.u32(1..=self.length as u32)).map(|_| self.symbol(lhs, rng)).collect();
                 if !sides.contains(&rhs) && rhs != [Symbol::from(lhs)] {
                     sides.push(rhs);
                 }
@@ -85,20 +86,13 @@ fn is_reduced(grammar: &Grammar) -> bool {
     useless::reduce(grammar).is_some_and(|r| r.grammar.nonterminals == grammar.nonterminals)
 }
 
-/// The most symbols that a case's grammar has.
-const MAX_CASE_SIZE: usize = 300;
-
 pub(super) fn read(case: &str) -> Result<Grammar, String> {
-    let grammar: Grammar = case.parse().map_err(|error| format!("{error}"))?;
-    if grammar.size() > MAX_CASE_SIZE {
-        return Err(format!("the grammar has more than {MAX_CASE_SIZE} symbols"));
-    }
-    Ok(grammar)
+    Ok(notation::read(case).map_err(|error| error.to_string())?.grammar)
 }
 
-/// Reads a grammar that must have no useless symbols.
+/// The case's grammar without its useless symbols.
 pub(super) fn read_reduced(case: &str) -> Result<Grammar, String> {
-    Some(read(case)?).filter(is_reduced).ok_or_else(|| "the grammar has useless symbols".into())
+    Ok(useless::reduce(&read(case)?).ok_or("the language is empty")?.grammar)
 }
 
 /// The grammar without one nonterminal, one rule or one symbol.
@@ -107,7 +101,6 @@ pub(super) fn shrink(case: &str) -> Vec<String> {
     let rules: Vec<Rule> = grammar.rules.values().cloned().collect();
     let mut smaller: Vec<Vec<Rule>> = Vec::new();
     for gone in grammar.nonterminals.ids() {
-        // Without its rules it becomes a terminal, which would keep a misleading name.
         let kept = rules.iter().filter(|r| r.lhs != gone && !r.rhs.contains(&gone.into()));
         smaller.push(kept.cloned().collect());
     }
@@ -118,10 +111,13 @@ pub(super) fn shrink(case: &str) -> Vec<String> {
             smaller.last_mut().expect("just pushed")[at].rhs.remove(symbol);
         }
     }
+    // A nonterminal without rules would be read back as a terminal with a misleading name.
     let is_whole = |rules: &Vec<Rule>| {
         let has_rule = |id| rules.iter().any(|rule| rule.lhs == id);
         !rules.is_empty() && rules.iter().flat_map(Rule::nonterminals).all(has_rule)
     };
-    let text = |rules| Grammar { rules: Table::from(rules), ..grammar.clone() }.to_string();
+    let (arguments, _) = super::split_arguments(case);
+    let text =
+        |rules| format!("{arguments}{}", Grammar { rules: Table::from(rules), ..grammar.clone() });
     smaller.into_iter().filter(is_whole).map(text).collect()
 }

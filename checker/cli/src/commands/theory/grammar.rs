@@ -7,8 +7,10 @@ use phasebook_explain::{Limits, MAX_GRAMMAR_SIZE, MAX_WORDS};
 use phasebook_pipeline::theory::Theory;
 
 use super::output::{Output, one_of, refuse, warn};
+use super::phases::run_on;
 use crate::exit::{Outcome, Status};
 use crate::io::Source;
+use crate::mine::MineOption;
 
 /// Find a grammar's First and Follow sets, its LL table and its conflicts
 #[derive(clap::Args)]
@@ -49,6 +51,8 @@ pub struct Arguments {
     show: Vec<Part>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    mine: MineOption,
     /// Give up on sets with more words in all
     #[arg(long, value_name = "N", default_value_t = MAX_WORDS)]
     max_words: usize,
@@ -64,10 +68,22 @@ impl Arguments {
             self.remove_left_recursion.then_some(Goal::NoLeftRecursion),
             self.left_factor.then_some(Goal::LeftFactored),
         ];
+        let goals: Vec<Goal> = goals.into_iter().flatten().collect();
+        let mut route = Vec::from_iter((!goals.is_empty()).then_some("transform"));
+        route.extend(["first-follow", "ll1"]);
+        route.extend((self.k.get() > 1).then_some("first-follow-k"));
+        // An exam finds its exercise's other arguments in comments.
+        let arguments =
+            goals.iter().map(|goal| format!("goal = {goal}")).chain([format!("k = {}", self.k)]);
+        let cases = Vec::from_iter(arguments.map(|line| format!("// {line}\n{}", source.text)));
+        run_on(self.mine.open(&route)?, &cases, |theory| self.explain(theory, &source, goals))
+    }
+
+    fn explain(self, theory: &Theory, source: &Source, transforms: Vec<Goal>) -> Outcome {
         let options = Options {
             k: self.k.get(),
             convention: self.convention,
-            transforms: goals.into_iter().flatten().collect(),
+            transforms,
             show: self.show,
             first: self.first,
             follow: self.follow,
@@ -80,11 +96,11 @@ impl Arguments {
                 ..Limits::default()
             },
         };
-        let analysis = match Analysis::new(&Theory::reference(), &source.text, options) {
+        let analysis = match Analysis::new(theory, &source.text, options) {
             Ok(analysis) => analysis,
-            Err(error) => return refuse(&source, &error),
+            Err(error) => return refuse(source, &error),
         };
-        warn(&source, analysis.notes());
+        warn(source, analysis.notes());
         self.output.print(|| analysis.summary(), || analysis.document())?;
         Ok(Status::success_if(!analysis.rejects()))
     }

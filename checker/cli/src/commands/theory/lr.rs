@@ -5,8 +5,10 @@ use phasebook_explain::{Limits, MAX_STATES};
 use phasebook_pipeline::theory::Theory;
 
 use super::output::{Output, one_of, refuse, warn};
+use super::phases::run_on;
 use crate::exit::{Outcome, Status};
 use crate::io::Source;
+use crate::mine::MineOption;
 
 /// Build a grammar's LR automaton and table, with an example of each conflict
 #[derive(clap::Args)]
@@ -27,6 +29,8 @@ pub struct Arguments {
     show: Vec<Part>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    mine: MineOption,
     /// Give up on an automaton with more states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES)]
     max_states: usize,
@@ -35,6 +39,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Outcome {
         let source = Source::read(&self.file)?;
+        let route: &[&str] = match self.method {
+            Method::Lr0 | Method::Slr => &["first-follow", "slr"],
+            Method::Lalr => &["first-follow", "lalr"],
+            Method::Lr1 => &["first-follow"],
+        };
+        let cases = std::slice::from_ref(&source.text);
+        run_on(self.mine.open(route)?, cases, |theory| self.explain(theory, &source))
+    }
+
+    fn explain(self, theory: &Theory, source: &Source) -> Outcome {
         let options = Options {
             method: self.method,
             show: self.show,
@@ -42,11 +56,11 @@ impl Arguments {
             detail: self.output.detail(),
             limits: Limits { max_states: self.max_states, ..Limits::default() },
         };
-        let analysis = match Analysis::new(&Theory::reference(), &source.text, options) {
+        let analysis = match Analysis::new(theory, &source.text, options) {
             Ok(analysis) => analysis,
-            Err(error) => return refuse(&source, &error),
+            Err(error) => return refuse(source, &error),
         };
-        warn(&source, analysis.notes());
+        warn(source, analysis.notes());
         self.output.print(|| analysis.summary(), || analysis.document())?;
         Ok(Status::success_if(!analysis.rejects()))
     }

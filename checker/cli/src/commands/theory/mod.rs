@@ -4,6 +4,7 @@ mod grammar;
 mod lex;
 mod lr;
 mod output;
+mod phases;
 mod regex;
 
 use crate::exit::Outcome;

@@ -3,8 +3,10 @@ use phasebook_explain::{Limits, MAX_STATES};
 use phasebook_pipeline::theory::Theory;
 
 use super::output::{Output, one_of, refuse, warn};
+use super::phases::run_on;
 use crate::exit::{Outcome, Status};
 use crate::io::Source;
+use crate::mine::MineOption;
 
 /// Turn a pattern into its NFA, DFA and minimal DFA
 #[derive(clap::Args)]
@@ -28,6 +30,8 @@ pub struct Arguments {
     show: Vec<Stage>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    mine: MineOption,
     /// Give up on a DFA with more states
     #[arg(long, value_name = "N", default_value_t = MAX_STATES)]
     max_states: usize,
@@ -35,12 +39,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Outcome {
-        let theory = Theory::reference();
+        let mine = self.mine.open(&["regex-parse", "thompson", "subset", "minimize"])?;
+        let patterns = Vec::from_iter([&self.pattern].into_iter().chain(&self.equivalent).cloned());
+        run_on(mine, &patterns, |theory| self.explain(theory, patterns.clone()))
+    }
+
+    fn explain(self, theory: &Theory, patterns: Vec<String>) -> Outcome {
         let limits = Limits { max_states: self.max_states, ..Limits::default() };
         let mut analyses = Vec::new();
-        for text in std::iter::once(self.pattern).chain(self.equivalent) {
+        for text in patterns {
             let source = Source { name: "pattern".into(), text };
-            match Analysis::new(&theory, &source.text, limits) {
+            match Analysis::new(theory, &source.text, limits) {
                 Ok(analysis) => {
                     warn(&source, &analysis.notes());
                     analyses.push(analysis);
