@@ -11,8 +11,8 @@ use phasebook_protocol::{Fault, Reply, Solver, Task};
 fn every_reference_gets_ten_out_of_ten() {
     let mark_all = || {
         let phases = Phases::reference();
-        // `llvm` is answered in another process, and `peg` by a grammar; the audit marks those.
-        for exam in exams().into_iter().filter(|exam| !["llvm", "peg"].contains(&exam.id)) {
+        // The answers to `llvm` are run by another program, so the command's own tests mark it.
+        for exam in exams().into_iter().filter(|exam| exam.id != "llvm") {
             for seed in 0..3 {
                 let marks = mark_phases(exam.id, &phases, seed).unwrap();
                 assert!(marks.passed(), "{}, seed {seed}: {marks}", exam.id);

@@ -27,6 +27,9 @@ pub struct Audit {
     /// One seed
     #[arg(long, conflicts_with = "seeds")]
     quick: bool,
+    /// Try cargo-mutants' changes to the references instead, on one seed
+    #[arg(long, conflicts_with_all = ["seeds", "quick"])]
+    mutants: bool,
     /// Audit this build of the command, instead of making one
     #[arg(long, value_name = "FILE")]
     phasebook: Option<PathBuf>,
@@ -44,6 +47,11 @@ impl Audit {
     pub fn run(self) -> anyhow::Result<()> {
         let exercises = select(&self.ids)?;
         let phasebook = self.phasebook.map_or_else(workspace::build, Ok)?;
+        if self.mutants {
+            let unexplained = super::mutants::audit(&phasebook, &exercises)?;
+            ensure!(unexplained == 0, "{unexplained} mutants survive without an explanation");
+            return Ok(());
+        }
         let seeds = if self.quick { 1 } else { self.seeds };
         let mut problems = 0;
         let mut complain = |id: &str, problem: String| {

@@ -1,7 +1,9 @@
 //! Tasks on the exercises as a whole.
 
 mod audit;
+mod mutants;
 mod sample_class;
+mod speed;
 mod variants;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use anyhow::Context;
 use phasebook_exercises::Exercise;
 
 use crate::workspace;
+pub use sample_class::SampleClass;
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -21,6 +24,7 @@ pub enum Task {
     },
     SampleClass(sample_class::SampleClass),
     Audit(audit::Audit),
+    CheckerSpeed(speed::Speed),
 }
 
 impl Task {
@@ -29,6 +33,7 @@ impl Task {
             Task::SolvedKit { folder } => solved_kit(&workspace::build()?, &folder),
             Task::SampleClass(task) => task.run(),
             Task::Audit(task) => task.run(),
+            Task::CheckerSpeed(task) => task.run(),
         }
     }
 }

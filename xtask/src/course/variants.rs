@@ -26,10 +26,22 @@ pub enum Kind {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Patches {
+pub struct Patches {
     bug: Vec<Patch>,
     correct: Vec<Patch>,
     trivial: Vec<Trivial>,
+    pub survivor: Vec<Survivor>,
+}
+
+/// A mutant that gets full marks, and deserves them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Survivor {
+    /// As cargo-mutants describes it.
+    pub mutant: String,
+    /// Part of the line that it changes.
+    pub line: String,
+    pub why: String,
 }
 
 #[derive(Deserialize)]
@@ -58,8 +70,13 @@ pub fn reference(exercise: &Exercise) -> anyhow::Result<String> {
     read(&root().join(&exercise.solution))
 }
 
-pub fn folder(exercise: &Exercise) -> PathBuf {
+fn folder(exercise: &Exercise) -> PathBuf {
     root().join("xtask/audit").join(exercise.id)
+}
+
+pub fn patches(exercise: &Exercise) -> anyhow::Result<Patches> {
+    let path = folder(exercise).join("patches.toml");
+    toml::from_str(&read(&path)?).with_context(|| path.display().to_string())
 }
 
 /// The reference comes first.
@@ -82,9 +99,7 @@ pub fn of(exercise: &Exercise) -> anyhow::Result<Vec<Variant>> {
         return Ok(variants);
     }
 
-    let path = folder.join("patches.toml");
-    let Patches { bug, correct, trivial } =
-        toml::from_str(&read(&path)?).with_context(|| path.display().to_string())?;
+    let Patches { bug, correct, trivial, .. } = patches(exercise)?;
     for (kind, patches) in [(Kind::Bug, bug), (Kind::Correct, correct)] {
         for Patch { name, edits } in patches {
             let source =

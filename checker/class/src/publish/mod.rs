@@ -182,7 +182,10 @@ impl Gradebook {
 
 impl Row {
     fn of(outcome: &Outcome) -> Row {
-        let mut summary: Vec<_> = outcome.verdicts().map(ToString::to_string).collect();
+        let mut summary: Vec<_> = outcome
+            .verdicts()
+            .map(|it| format!("{} {}/{}", it.id, it.score, it.max_score))
+            .collect();
         summary.extend(
             outcome.late.map(|late| format!("late: {}% off", Points::new(late.penalty_percent))),
         );

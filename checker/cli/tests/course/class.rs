@@ -1,0 +1,183 @@
+//! Running, resuming, sharing out and reading a class's grading.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::{Desk, after, assert_has, pairs, partly_right, reference};
+
+const GRADE: &str = "phasebook grade class --exercises first-follow";
+
+fn class() -> Desk {
+    let desk = Desk::new();
+    let sources =
+        [reference("first-follow"), partly_right(), "fn".into(), after("todo!()"), "".into()];
+    for (source, number) in sources.iter().zip(1..) {
+        desk.write(&format!("class/student-0{number}/src/first_follow.rs"), source);
+    }
+    desk
+}
+
+#[test]
+fn killed_runs_and_merged_shards_end_as_an_unbroken_run_does() {
+    let desk = class();
+    desk.expect(0, &format!("{GRADE} --out whole"));
+    desk.expect(0, "mkdir tmp");
+    for moment in [10, 150, 400, 800] {
+        let mut run = desk.command(&format!("exec {GRADE} --out broken"));
+        let mut run = run.env("TMPDIR", desk.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(moment));
+        run.kill().unwrap();
+        run.wait().unwrap();
+    }
+    desk.expect(0, &format!("TMPDIR=$PWD/tmp {GRADE} --out broken"));
+    desk.expect(0, "diff -r -x scratch whole broken");
+
+    for shard in 1..=3 {
+        desk.expect(0, &format!("{GRADE} --shard {shard}/3 --out shard-{shard}"));
+    }
+    assert_has(
+        &desk.expect(1, "phasebook merge shard-1 shard-3 --out merged").err,
+        "2/3 is missing",
+    );
+    desk.expect(0, "phasebook merge shard-* --out merged && diff -r -x scratch whole merged");
+    desk.expect(0, &format!("{GRADE} --shard 2/3 --seed 9 --out shard-2"));
+    assert_has(&desk.expect(1, "phasebook merge shard-* --out merged").err, "not of one run");
+}
+
+#[test]
+fn a_killed_run_leaves_no_process_behind() {
+    let desk = Desk::new();
+    desk.write("class/a/first_follow.rs", after("std::thread::sleep(std::time::Duration::MAX)"));
+    desk.expect(0, "mkdir tmp && chmod 755 . tmp");
+    let mut run =
+        desk.command(&format!("TMPDIR=$PWD/tmp exec {GRADE} --out marks")).spawn().unwrap();
+    // The worker of the starter, which is tried first, is not in the class's scratch folder.
+    let has_worker = || {
+        let programs =
+            std::fs::read_dir("/proc").unwrap().flat_map(|it| it?.path().join("exe").read_link());
+        let scratch = desk.path("tmp/phasebook-class-").display().to_string();
+        programs.into_iter().any(|program| program.display().to_string().starts_with(&scratch))
+    };
+    while !has_worker() {
+        assert!(run.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert!((0..500).any(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        !has_worker()
+    }));
+}
+
+#[test]
+fn only_what_has_changed_is_graded_again_and_adjustments_stay() {
+    let desk = class();
+    // Its feedback is different each time that it really runs.
+    desk.write(
+        "class/student-04/src/first_follow.rs",
+        after("panic!(\"{:?}\", std::time::SystemTime::now())"),
+    );
+    let feedback_after = |options| {
+        desk.expect(0, &format!("{GRADE} --out marks {options}"));
+        desk.read("marks/feedback/student-04.txt")
+    };
+    let first = feedback_after("");
+    desk.expect(0, "phasebook adjust marks STUDENT-01 --points -1.5 --reason 'no comments'");
+    desk.write("class/student-03/src/first_follow.rs", reference("first-follow"));
+    assert_eq!(feedback_after(""), first);
+    let forced = feedback_after("--regrade student-04");
+    assert_ne!(forced, first);
+    assert_ne!(feedback_after("--seed 77"), forced);
+
+    let scores = desk.grades("marks", "score");
+    assert_eq!([&scores["student-01"], &scores["student-03"]], ["8.5", "10"]);
+    let result = &desk.json("marks/results.json")["students"][0]["exercises"][0];
+    assert_eq!(result["seed"], "77");
+    assert_eq!(result["sha256"], phasebook_kit::files::hash(reference("first-follow")));
+    assert_eq!(result["confinement"], phasebook_sandbox::Confinement::best().to_string());
+}
+
+#[test]
+fn a_fault_of_the_machine_is_no_zero_and_spoils_no_mark() {
+    let desk = class();
+    desk.expect(0, &format!("{GRADE} --out marks && cp -r marks before"));
+    let without_rust =
+        GRADE.replace("phasebook", concat!("PATH=/nowhere ", env!("CARGO_BIN_EXE_phasebook")));
+    assert_has(&desk.expect(3, &format!("{without_rust} --seed 1 --out marks")).err, "rustc");
+    desk.expect(0, "diff -r before marks");
+
+    desk.write(
+        "course.toml",
+        "format = 1\nseed = 1\nlanguages.x.command = ['no-such-language']\n\
+        [[assignment]]\nname = 'sets'\nexercises = { first-follow = 1 }",
+    );
+    desk.write("other/a/first_follow.x", "an answer");
+    desk.write("other/b/first_follow.rs", reference("first-follow"));
+    desk.expect(3, "phasebook grade other --course course.toml --out second");
+    assert_eq!(desk.grades("second", "score"), pairs([("a", ""), ("b", "10")]));
+    assert_has(
+        &desk.expect(1, "phasebook grade other --course course.toml --out marks").err,
+        "of its own",
+    );
+}
+
+#[test]
+fn an_instructors_own_case_counts() {
+    let desk = Desk::new();
+    desk.write(
+        "class/a/first_follow.rs",
+        after("assert!(!grammar.to_string().contains(\"unheard\"))"),
+    );
+    desk.write(
+        "course.toml",
+        "format = 1\nseed = 1\n[[assignment]]\nname = 'sets'\nexercises = { first-follow = 1 }\n\
+        cases = [{ exercise = 'first-follow', skill = 'recursion', text = 'S -> S unheard | a' }]",
+    );
+    desk.expect(0, "phasebook grade class --course course.toml --out marks");
+    let feedback = desk.read("marks/feedback/a.txt");
+    assert_eq!(feedback.matches('✗').count(), 1);
+    assert_has(&feedback, "✗ recursion (");
+}
+
+#[test]
+fn the_report_works_in_a_browser_and_names_stay_text() {
+    let desk = class();
+    let (formula, markup) = ("=SUM(A1)", "<img src=x onerror=document.title=1><script>");
+    desk.write(
+        &format!("class/{formula}/first_follow.rs"),
+        after("panic!(\"</pre><script>document.title=1</script>\")"),
+    );
+    desk.write(&format!("class/{markup}/first_follow.rs"), partly_right());
+    desk.expect(0, &format!("{GRADE} --out marks"));
+    assert_eq!(desk.grades("marks", "score")["'=SUM(A1)"], "0");
+    assert_has(&desk.read("marks/files.csv"), "\n'=SUM(A1),");
+
+    let visit = r##"<script>
+        const all = (css) => [...document.querySelectorAll(css)].filter((it) => it.checkVisibility());
+        const texts = (css) => all(css).map((it) => it.textContent);
+        const seen = { title: document.title, names: texts("#marks tbody th"), bars: texts(".histogram span") };
+        seen.mistake = texts("#mistakes td")[0];
+        for (const _ of [1, 2]) all("#marks button")[1].click();
+        seen.best = texts("#marks tbody th")[0];
+        Object.assign(all("#filter")[0], { value: "sum" }).dispatchEvent(new Event("input"));
+        seen.found = texts("#marks tbody th");
+        all("#marks a")[0].click();
+        setTimeout(() => {
+            Object.assign(seen, { page: texts("h1"), feedback: texts("pre")[0] });
+            document.documentElement.textContent = encodeURIComponent(JSON.stringify(seen));
+        });
+    </script>"##;
+    desk.write("visit.html", desk.read("marks/report.html") + visit);
+    let browse = r#"chromium --headless --disable-gpu --disable-background-networking --no-first-run \
+        --disable-component-update --user-data-dir=profile $([ "$(id -u)" = 0 ] && echo --no-sandbox) \
+        --virtual-time-budget=5000 --dump-dom "file://$PWD/visit.html" > dom &&
+        python3 -c 'import urllib.parse as p; print(p.unquote(open("dom").read().split(">")[-2][:-6]))'"#;
+    let seen: serde_json::Value = serde_json::from_str(&desk.expect(0, browse).out).unwrap();
+    assert_eq!(seen["title"], "exercises · Phasebook");
+    assert_eq!([&seen["names"][0], &seen["names"][1]], [markup, formula]);
+    assert_eq!([&seen["bars"][0], &seen["bars"][9], &seen["mistake"]], ["4", "1", "2"]);
+    assert_eq!(seen["best"], "student-01");
+    assert_eq!([&seen["found"], &seen["page"]], [&serde_json::json!([formula]); 2]);
+    assert_has(seen["feedback"].as_str().unwrap(), "</pre><script>document.title=1</script>");
+}

@@ -1,0 +1,143 @@
+//! The checker's speed, against what one would do with cargo.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::ensure;
+use phasebook_exercises::Exercise;
+
+use super::{SampleClass, init, select, solved_kit, variants, write};
+use crate::workspace;
+
+const ONE: &str = "first-follow";
+
+/// One from each part of the course.
+const EDITED: [&str; 5] = ["subset", "first-follow", "types", "ssa", "regalloc"];
+
+const SAVES: usize = 5;
+
+/// Time `check` against `cargo test`, and `grade` against fresh cargo builds
+#[derive(clap::Args)]
+pub struct Speed {
+    /// The size of the class that has one exercise
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    students: usize,
+    /// The size of the class that has every exercise
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    students_on_all: usize,
+    /// Also grade a class of ten times --students
+    #[arg(long)]
+    tenfold: bool,
+    /// Time this build of the command, instead of making one
+    #[arg(long, value_name = "FILE")]
+    phasebook: Option<PathBuf>,
+}
+
+struct Bench {
+    phasebook: PathBuf,
+    folder: tempfile::TempDir,
+    table: tabled::builder::Builder,
+}
+
+impl Speed {
+    pub fn run(self) -> anyhow::Result<()> {
+        let phasebook = self.phasebook.map_or_else(workspace::build, Ok)?.canonicalize()?;
+        // The libraries are built once per machine, which is not what is being timed.
+        seconds(Command::new(&phasebook).arg("doctor"))?;
+        let mut bench =
+            Bench { phasebook, folder: tempfile::tempdir()?, table: Default::default() };
+        bench.table.push_record(["job", "phasebook", "against", "", "ratio"]);
+
+        let (whole, small) = (bench.folder.path().join("whole"), bench.folder.path().join("small"));
+        let one = select(&[ONE.into()])?;
+        solved_kit(&bench.phasebook, &whole)?;
+        init(&bench.phasebook, &small, &one)?;
+        write(&small.join(one[0].path()), &variants::reference(one[0])?)?;
+        let (fresh_whole, fresh_small) = (fresh_build(&whole)?, fresh_build(&small)?);
+
+        for exercise in select(&EDITED.map(String::from))? {
+            bench.save_to_verdict(&whole, exercise)?;
+        }
+        let (first, again) = bench.grade(self.students, &[ONE.into()])?;
+        let (job, each) =
+            (format!("grade {} students on {ONE}", self.students), self.students as f64);
+        bench.row(&format!("{job}, each"), first / each, "fresh cargo build", fresh_small);
+        bench.row(&format!("{job}, unchanged"), again, "the first run", first);
+        if self.tenfold {
+            let (tenfold, _) = bench.grade(10 * self.students, &[ONE.into()])?;
+            bench.row("grade ten times as many", tenfold, "ten times the first run", 10.0 * first);
+        }
+        let (first, again) = bench.grade(self.students_on_all, &[])?;
+        let job = format!("grade {} students on everything", self.students_on_all);
+        let each = first / self.students_on_all as f64;
+        bench.row(&format!("{job}, each"), each, "fresh cargo build", fresh_whole);
+        bench.row(&format!("{job}, unchanged"), again, "the first run", first);
+        println!("{}", bench.table.build().with(tabled::settings::Style::markdown()));
+        Ok(())
+    }
+}
+
+impl Bench {
+    /// The median of several saves, each of which changes a function's body.
+    fn save_to_verdict(&mut self, kit: &Path, exercise: &Exercise) -> anyhow::Result<()> {
+        let reference = variants::reference(exercise)?;
+        let method = reference.find(&format!("for {} {{", exercise.type_name()));
+        let body = method.and_then(|at| Some(at + reference[at..].find("fn ")?));
+        let body = body.and_then(|at| Some(at + reference[at..].find("{\n")? + 1));
+        let (before, after) = reference.split_at(body.expect("a reference has its method"));
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for save in 0..=SAVES {
+            let edited = format!("{before} std::hint::black_box({save}); {after}");
+            write(&kit.join(exercise.path()), &edited)?;
+            ours.push(seconds(
+                Command::new(&self.phasebook).args(["check", exercise.id]).current_dir(kit),
+            )?);
+            theirs.push(seconds(&mut cargo(kit, "test"))?);
+        }
+        // The first save warms both up.
+        let median =
+            |times: &mut [f64]| *times[1..].select_nth_unstable_by(SAVES / 2, f64::total_cmp).1;
+        let job = format!("check {} after a save", exercise.id);
+        self.row(&job, median(&mut ours), "cargo test", median(&mut theirs));
+        Ok(())
+    }
+
+    /// The time of a first run, and of a second on the same class.
+    fn grade(&self, students: usize, exercises: &[String]) -> anyhow::Result<(f64, f64)> {
+        let scratch = tempfile::tempdir_in(&self.folder)?;
+        let folder = scratch.path().join("class");
+        SampleClass { folder, students, exercises: exercises.into() }.run()?;
+        let mut grade = Command::new(&self.phasebook);
+        grade.args(["grade", "class", "--out", "marks"]).current_dir(&scratch);
+        grade.args(exercises.iter().map(|id| format!("--exercises={id}")));
+        Ok((seconds(&mut grade)?, seconds(&mut grade)?))
+    }
+
+    fn row(&mut self, job: &str, ours: f64, peer: &str, theirs: f64) {
+        let [ours, theirs, ratio] =
+            [format!("{ours:.2} s"), format!("{theirs:.2} s"), format!("{:.1}×", theirs / ours)];
+        self.table.push_record([job, &ours, peer, &theirs, &ratio]);
+    }
+}
+
+/// Downloading is not timed. The build has all the processors, as `grade` does.
+fn fresh_build(kit: &Path) -> anyhow::Result<f64> {
+    seconds(&mut cargo(kit, "fetch"))?;
+    seconds(&mut cargo(kit, "build --offline"))
+}
+
+/// Cargo as a student has it, whatever this checkout is built with.
+fn cargo(kit: &Path, words: &str) -> Command {
+    let mut cargo = workspace::cargo(words);
+    cargo.current_dir(kit).env("RUSTC_WRAPPER", "").env("CARGO_TARGET_DIR", "target");
+    cargo
+}
+
+fn seconds(command: &mut Command) -> anyhow::Result<f64> {
+    let start = Instant::now();
+    let output = command.stdin(Stdio::null()).output()?;
+    let said = [output.stdout, output.stderr].concat();
+    ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&said));
+    Ok(start.elapsed().as_secs_f64())
+}
