@@ -64,7 +64,11 @@ pub fn settle(grammar: &Grammar, precedence: &Precedence, mut table: LrTable) ->
 fn take_contested(grammar: &Grammar, row: &mut LrRow) -> Vec<(Terminal, Vec<Action>)> {
     let mut seen = BitSet::new(grammar.terminals.len());
     let mut contested = seen.clone();
-    contested.extend(row.actions.iter().map(|entry| entry.0).filter(|&on| !seen.insert(on)));
+    for &(on, _) in &row.actions {
+        if !seen.insert(on) {
+            contested.insert(on);
+        }
+    }
     if contested.is_empty() {
         return Vec::new();
     }

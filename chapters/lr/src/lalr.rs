@@ -9,13 +9,15 @@
 
 use phasebook_core::support::{BitSet, Table};
 use phasebook_core::theory::{
-    Action, BuildLalr, END, Grammar, Lr0, LrRow, LrTable, Nonterminal, RuleId, START_RULE, Sets,
-    State, Symbol, Terminal,
+    Action, BuildLalr, END, Grammar, ItemSet, Lr0, LrRow, LrTable, Nonterminal, RuleId, START_RULE,
+    Sets, State, Symbol, Terminal,
 };
 
 pub struct Lalr;
 
 type Terminals = BitSet<Terminal>;
+/// The index of a goto.
+type Goto = usize;
 
 impl BuildLalr for Lalr {
     fn build(&self, grammar: &Grammar, sets: &Sets, automaton: &Lr0) -> LrTable {
@@ -32,6 +34,7 @@ impl BuildLalr for Lalr {
                 for &origin in origins {
                     lookaheads.union_with(&gotos.follow[origin]);
                 }
+                rows[state].actions.reserve_exact(lookaheads.len());
                 rows[state].actions.extend(lookaheads.iter().map(|on| (on, Action::Reduce(*rule))));
             }
         }
@@ -39,14 +42,14 @@ impl BuildLalr for Lalr {
     }
 }
 
-/// The gotos, each known by its index, and the relations among them.
+/// The gotos, and the relations among them.
 struct Gotos {
     /// For each state, its gotos' nonterminals in order, each with the goto's index.
-    leaving: Table<State, Vec<(Nonterminal, usize)>>,
+    leaving: Table<State, Vec<(Nonterminal, Goto)>>,
     follow: Vec<Terminals>,
-    includes: Vec<Vec<usize>>,
+    includes: Vec<Vec<Goto>>,
     /// For each state and rule that is complete in it, the gotos that it looks back to.
-    lookback: Table<State, Vec<(RuleId, Vec<usize>)>>,
+    lookback: Table<State, Vec<(RuleId, Vec<Goto>)>>,
 }
 
 impl Gotos {
@@ -70,28 +73,44 @@ impl Gotos {
         let first_goto = self.index(State(0), start);
         self.follow[first_goto].insert(END);
 
-        for from in automaton.states.ids() {
+        // Most rules are short, so the first move of each walk comes from a flat table.
+        let mut first_moves = vec![State(0); grammar.symbol_count()];
+        for (from, ItemSet { moves, .. }) in automaton.states.iter() {
+            moves.iter().for_each(|&(on, to)| first_moves[grammar.symbol_index(on)] = to);
             for (lhs, origin) in self.leaving[from].clone() {
                 for &rule in &alternatives[lhs] {
                     let mut state = from;
-                    for (&symbol, rest) in grammar.rules[rule].rhs.iter().zip(&rests[rule]) {
+                    for (at, &symbol) in grammar.rules[rule].rhs.iter().enumerate() {
                         if let Symbol::Nonterminal(inner) = symbol {
-                            let goto = self.index(state, inner);
-                            self.follow[goto].union_with(&rest.first);
-                            self.includes[goto].extend(rest.vanishes.then_some(origin));
+                            self.add_rest(self.index(state, inner), &rests[rule][at], origin);
                         }
-                        state = automaton.goto(state, symbol).expect("the state has this item");
+                        state = match at {
+                            0 => first_moves[grammar.symbol_index(symbol)],
+                            _ => automaton.goto(state, symbol).expect("the state has this item"),
+                        };
                     }
-                    match self.lookback[state].iter_mut().find(|entry| entry.0 == rule) {
-                        Some((_, origins)) => origins.push(origin),
-                        None => self.lookback[state].push((rule, vec![origin])),
-                    }
+                    self.add_lookback(state, rule, origin);
                 }
             }
         }
     }
 
-    fn index(&self, state: State, on: Nonterminal) -> usize {
+    /// `goto` has `rest` after it, in a rule that began at the goto `origin`.
+    fn add_rest(&mut self, goto: Goto, rest: &Rest, origin: Goto) {
+        self.follow[goto].union_with(&rest.first);
+        if rest.vanishes {
+            self.includes[goto].push(origin);
+        }
+    }
+
+    fn add_lookback(&mut self, state: State, rule: RuleId, origin: Goto) {
+        match self.lookback[state].iter_mut().find(|entry| entry.0 == rule) {
+            Some((_, origins)) => origins.push(origin),
+            None => self.lookback[state].push((rule, vec![origin])),
+        }
+    }
+
+    fn index(&self, state: State, on: Nonterminal) -> Goto {
         let gotos = &self.leaving[state];
         gotos[gotos.partition_point(|goto| goto.0 < on)].1
     }

@@ -3,10 +3,10 @@
 //! It is the subset construction again: items are the states of an NFA, and the closure follows
 //! its ε-edges. A state is named by its *kernel*, the items whose dot has just moved.
 
-use phasebook_core::support::{BitSet, Id, Table};
+use phasebook_core::support::{BitSet, Table};
 use phasebook_core::theory::{
     Action, BuildSlr, END, Grammar, Item, ItemSet, Lr0, LrRow, LrTable, Nonterminal, Numbering,
-    RuleId, START_RULE, Sets, Symbol,
+    RuleId, START_RULE, Sets, State, Symbol,
 };
 
 pub struct Slr;
@@ -44,9 +44,7 @@ pub fn lr0(grammar: &Grammar, max_states: usize) -> Option<Lr0> {
     while let Some(kernel) = kernels.get(states.next_id()) {
         let items = closure(grammar, &alternatives, &kernel);
         items_left = items_left.checked_sub(items.len())?;
-        let mut moves = Vec::new();
-        successors.each(&items, |symbol, kernel| moves.push((symbol, kernels.number(kernel))));
-        moves.sort_unstable();
+        let moves = successors.moves(&items, &mut kernels);
         states.push(ItemSet { items, moves });
         if kernels.count() > max_states {
             return None;
@@ -78,38 +76,48 @@ fn closure(
 /// Sorts a state's items by the symbol after the dot, into buckets that all the states share.
 struct Successors<'a> {
     grammar: &'a Grammar,
-    buckets: Vec<Vec<Item>>,
+    buckets: Vec<Bucket>,
+}
+
+#[derive(Clone, Default)]
+struct Bucket {
+    kernel: Vec<Item>,
+    /// The last kernel, and its state. A keyword has the same one in hundreds of states.
+    last: (Vec<Item>, Option<State>),
 }
 
 impl<'a> Successors<'a> {
     fn new(grammar: &'a Grammar) -> Self {
-        let symbols = grammar.terminals.len() + grammar.nonterminals.len();
-        Successors { grammar, buckets: vec![Vec::new(); symbols] }
+        Successors { grammar, buckets: vec![Bucket::default(); grammar.symbol_count()] }
     }
 
-    /// Visits each symbol after a dot, with the kernel that moving past it gives. Symbols come in
-    /// the order of the items, so states get the numbers that textbooks give them.
-    fn each(&mut self, items: &[Item], mut visit: impl FnMut(Symbol, &[Item])) {
-        let mut symbols = Vec::new();
+    /// New kernels are numbered in the order of the items, as they are in textbooks.
+    fn moves(
+        &mut self,
+        items: &[Item],
+        kernels: &mut Numbering<State, Item>,
+    ) -> Vec<(Symbol, State)> {
+        let mut moves = Vec::with_capacity(items.len());
         for item in items {
             if let Some(symbol) = item.next(self.grammar) {
-                let bucket = self.bucket(symbol);
-                symbols.extend(bucket.is_empty().then_some(symbol));
-                bucket.push(item.advanced());
+                let kernel = &mut self.buckets[self.grammar.symbol_index(symbol)].kernel;
+                if kernel.is_empty() {
+                    moves.push((symbol, State(0)));
+                }
+                kernel.push(item.advanced());
             }
         }
-        for symbol in symbols {
-            let kernel = self.bucket(symbol);
+        for (symbol, target) in &mut moves {
+            let Bucket { kernel, last } = &mut self.buckets[self.grammar.symbol_index(*symbol)];
             kernel.sort_unstable();
-            visit(symbol, kernel);
+            if *kernel != last.0 {
+                *last = (kernel.clone(), None);
+            }
+            *target = *last.1.get_or_insert_with(|| kernels.number(kernel));
             kernel.clear();
         }
-    }
-
-    fn bucket(&mut self, symbol: Symbol) -> &mut Vec<Item> {
-        &mut self.buckets[match symbol {
-            Symbol::Terminal(terminal) => terminal.index(),
-            Symbol::Nonterminal(id) => self.grammar.terminals.len() + id.index(),
-        }]
+        // The stable sort makes use of the long runs that are in order already.
+        moves.sort_by_key(|&(symbol, _)| self.grammar.symbol_index(symbol));
+        moves
     }
 }

@@ -148,6 +148,20 @@ impl Grammar {
         self.nonterminals.ids().find(|&id| self.nonterminals[id] == name)
     }
 
+    /// The number of terminals and nonterminals.
+    pub fn symbol_count(&self) -> usize {
+        self.terminals.len() + self.nonterminals.len()
+    }
+
+    /// A number below [`symbol_count`](Self::symbol_count), to index a flat table with.
+    #[inline]
+    pub fn symbol_index(&self, symbol: Symbol) -> usize {
+        match symbol {
+            Symbol::Terminal(terminal) => terminal.0 as usize,
+            Symbol::Nonterminal(id) => self.terminals.len() + id.0 as usize,
+        }
+    }
+
     pub fn name(&self, symbol: impl Into<Symbol>) -> &str {
         match symbol.into() {
             Symbol::Terminal(terminal) => &self.terminals[terminal],
@@ -185,6 +199,7 @@ impl Grammar {
 }
 
 impl Symbol {
+    #[inline]
     pub fn terminal(self) -> Option<Terminal> {
         match self {
             Symbol::Terminal(terminal) => Some(terminal),
@@ -192,6 +207,7 @@ impl Symbol {
         }
     }
 
+    #[inline]
     pub fn nonterminal(self) -> Option<Nonterminal> {
         match self {
             Symbol::Terminal(_) => None,

@@ -165,7 +165,7 @@ impl Lr0 {
 impl LrRow {
     /// A row with a shift or a goto for each move of an automaton's state, and no reductions yet.
     pub fn from_moves(moves: &[(Symbol, State)]) -> LrRow {
-        let mut row = LrRow::default();
+        let mut row = LrRow { actions: Vec::with_capacity(moves.len()), gotos: Vec::new() };
         for &(symbol, to) in moves {
             match symbol {
                 Symbol::Terminal(terminal) => row.actions.push((terminal, Action::Shift(to))),
@@ -176,6 +176,7 @@ impl LrRow {
     }
 
     /// The shifts, then the gotos.
+    #[inline]
     pub fn moves(&self) -> impl Iterator<Item = (Symbol, State)> {
         let shifts = self.actions.iter().filter_map(|&(on, action)| match action {
             Action::Shift(to) => Some((on.into(), to)),
@@ -221,16 +222,19 @@ impl LrTable {
     pub fn verify(&self, grammar: &Grammar) -> Result<(), Malformed> {
         require!(!self.rows.is_empty(), "the table has no rows");
         for (id, row) in self.rows.iter() {
+            let has_row = |to| self.rows.get(to).is_some();
             for &(on, action) in &row.actions {
+                let exists = match action {
+                    Action::Shift(to) => has_row(to),
+                    Action::Accept => true,
+                    Action::Reduce(rule) => grammar.rules.get(rule).is_some(),
+                };
                 require!(grammar.has(on), "{id} acts on {on}, which is no terminal");
-                if let Action::Reduce(rule) = action {
-                    let exists = grammar.rules.get(rule).is_some();
-                    require!(exists, "{id} reduces by {rule}, which is no rule");
-                }
+                require!(exists, "{id} has {action:?}, but there is no such row or rule");
             }
-            for (on, to) in row.moves() {
-                require!(grammar.has(on), "{id} has a goto on a nonterminal that does not exist");
-                require!(self.rows.get(to).is_some(), "{id} leads to {to}, which has no row");
+            for &(on, to) in &row.gotos {
+                require!(grammar.has(on), "{id} has a goto on {on}, which is no nonterminal");
+                require!(has_row(to), "{id} has a goto to {to}, which has no row");
             }
         }
         Ok(())

@@ -63,13 +63,17 @@ struct Multiply(u64);
 
 impl Hasher for Multiply {
     #[inline]
+    fn write_u32(&mut self, id: u32) {
+        self.0 = (self.0 ^ u64::from(id)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    #[inline]
+    fn write_usize(&mut self, length: usize) {
+        self.write_u32(length as u32);
+    }
+
     fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            let mixed = (self.0 ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            self.0 = mixed.rotate_left(26);
-        }
+        bytes.iter().for_each(|&byte| self.write_u32(byte.into()));
     }
 
     #[inline]

@@ -22,6 +22,9 @@ const BATCH: usize = 1024;
 /// Dead ends are remembered at offsets that are multiples of this.
 const CHECKPOINT: usize = 32;
 
+/// With trailing context a match can be empty. After this many in a row, the scan is in a circle.
+const MAX_EMPTY_MATCHES: usize = 1_000;
+
 pub struct Engine {
     pub spec: Spec,
     rows: Rows,
@@ -92,7 +95,7 @@ impl Run<'_> {
                 return Ok(at);
             };
             empty_matches = if end == at { empty_matches + 1 } else { 0 };
-            if empty_matches > spec.conditions.len() + self.saved_conditions.len().min(1 << 16) {
+            if empty_matches > MAX_EMPTY_MATCHES {
                 return Err(Jam { at, cause: "a rule matches no text here, again and again" });
             } else if spec.has_no_default && rule == spec.default_rule() {
                 return Err(Jam { at, cause: "no rule matches, and `nodefault` is set" });

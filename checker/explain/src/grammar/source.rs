@@ -29,7 +29,7 @@ impl Source {
     ) -> Result<Source, Error> {
         let Definition { grammar, mut precedence, aliases, notes } =
             notation::read(text).map_err(|error| Error::on_line(text, error))?;
-        if grammar.terminals.len() + grammar.nonterminals.len() > MAX_GRAMMAR_SYMBOLS {
+        if grammar.symbol_count() > MAX_GRAMMAR_SYMBOLS {
             return Err(Error::new(format!(
                 "the grammar has more than {MAX_GRAMMAR_SYMBOLS} symbols"
             )));

@@ -22,6 +22,8 @@ use crate::grammar::source::{self, Source};
 use crate::trace::{self, Trace};
 use crate::{Detail, Document, Error, Limits, counted, verified};
 
+pub use states::entries;
+
 /// Unless they are asked for, the states and table of a larger automaton are not printed.
 const SHOWN_BY_DEFAULT: usize = 40;
 
@@ -121,7 +123,8 @@ impl Analysis {
         if self.options.show.contains(&Part::Table) {
             let row = |state| {
                 Value::from_iter(
-                    self.entries(state).map(|(on, what)| (self.grammar.name(on), what)),
+                    entries(&self.settled.table.rows[state])
+                        .map(|(on, what)| (self.grammar.name(on), what)),
                 )
             };
             summary["table"] = self.cores.ids().map(row).collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use phasebook_core::support::{Id, Table as ById};
-use phasebook_core::theory::{Action, END, Item, START_RULE, State, Symbol, Terminal};
+use phasebook_core::theory::{Action, END, Item, LrRow, START_RULE, State, Symbol, Terminal};
 use phasebook_draw::graph::{Direction, Graph, Shape};
 use phasebook_draw::table::Table;
 use phasebook_lr::canonical::Lr1;
@@ -133,35 +133,33 @@ impl Analysis {
         if columns.len() > GRID_COLUMNS {
             let entry = |(on, what)| format!("{} {what}", self.grammar.name(on));
             let line = |id: State| {
-                format!("{}: {}\n", id.0, Vec::from_iter(self.entries(id).map(entry)).join(", "))
+                format!("{}: {}\n", id.0, Vec::from_iter(entries(&rows[id]).map(entry)).join(", "))
             };
             return document.code(String::from_iter(rows.ids().map(line)));
         }
         let names = columns.iter().map(|&symbol| self.grammar.name(symbol));
         let mut table = Table::new(std::iter::once("state").chain(names));
         for state in rows.ids() {
-            let mut entries = BTreeMap::from_iter(self.entries(state));
-            let cells =
-                Vec::from_iter(columns.iter().map(|on| entries.remove(on).unwrap_or_default()));
+            let mut row = BTreeMap::from_iter(entries(&rows[state]));
+            let cells = Vec::from_iter(columns.iter().map(|on| row.remove(on).unwrap_or_default()));
             let contested = (1..).zip(&cells).filter(|(_, cell)| cell.contains('/'));
             table.marked.extend(contested.map(|(column, _)| (state.index(), column)));
             table.row(std::iter::once(state.0.to_string()).chain(cells));
         }
         document.table(table);
     }
+}
 
-    /// A row's cells as textbooks write them: `s3`, `r2`, `acc`, `s3/r2`, and `4` for a goto.
-    pub(super) fn entries(&self, state: State) -> impl Iterator<Item = (Symbol, String)> {
-        let row = &self.settled.table.rows[state];
-        let mut cells: BTreeMap<Symbol, Vec<String>> = BTreeMap::new();
-        for &(on, action) in BTreeSet::from_iter(&row.actions) {
-            cells.entry(on.into()).or_default().push(match action {
-                Action::Shift(to) => format!("s{}", to.0),
-                Action::Reduce(rule) => format!("r{}", rule.0),
-                Action::Accept => "acc".into(),
-            });
-        }
-        cells.extend(row.gotos.iter().map(|&(on, to)| (on.into(), vec![to.0.to_string()])));
-        cells.into_iter().map(|(on, cell)| (on, cell.join("/")))
+/// A row's cells as textbooks write them: `s3`, `r2`, `acc`, `s3/r2`, and `4` for a goto.
+pub fn entries(row: &LrRow) -> impl Iterator<Item = (Symbol, String)> {
+    let mut cells: BTreeMap<Symbol, Vec<String>> = BTreeMap::new();
+    for &(on, action) in BTreeSet::from_iter(&row.actions) {
+        cells.entry(on.into()).or_default().push(match action {
+            Action::Shift(to) => format!("s{}", to.0),
+            Action::Reduce(rule) => format!("r{}", rule.0),
+            Action::Accept => "acc".into(),
+        });
     }
+    cells.extend(row.gotos.iter().map(|&(on, to)| (on.into(), vec![to.0.to_string()])));
+    cells.into_iter().map(|(on, cell)| (on, cell.join("/")))
 }
