@@ -37,13 +37,10 @@ impl Selector<'_> {
                 Some(n) => self.add(to, left, constant(n.wrapping_neg())),
                 None => self.two_address(Op::Sub, to, left, right),
             },
-            BinaryOp::IntMul => match integer(right) {
-                Some(factor) => {
-                    let from = self.reg(left);
-                    self.multiply(to, from, factor);
-                }
-                None => self.two_address(Op::Imul, to, left, right),
-            },
+            BinaryOp::IntMul => {
+                let from = self.reg(left);
+                self.multiply(to, from, right);
+            }
             BinaryOp::FloatAdd => self.two_address(Op::Addsd, to, left, right),
             BinaryOp::FloatSub => self.two_address(Op::Subsd, to, left, right),
             BinaryOp::FloatMul if right == Value::Float(2.0).into() => {
@@ -103,17 +100,17 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn multiply(&mut self, to: Reg, from: Reg, factor: i64) {
-        match factor {
-            2 | 3 | 5 | 9 => {
-                let index = Some((from, factor as u8 - 1));
+    pub(super) fn multiply(&mut self, to: Reg, from: Reg, factor: Operand) {
+        match integer(factor) {
+            Some(n @ (2 | 3 | 5 | 9)) => {
+                let index = Some((from, n as u8 - 1));
                 self.emit([lea(to, Address { base: from, index, offset: 0 })]);
             }
-            _ if factor.count_ones() == 1 => {
-                self.emit([mov(to, from), shl(to, i64::from(factor.trailing_zeros()))]);
+            Some(n) if n.count_ones() == 1 => {
+                self.emit([mov(to, from), shl(to, i64::from(n.trailing_zeros()))]);
             }
             _ => {
-                let factor = self.second(constant(factor));
+                let factor = self.second(factor);
                 self.emit([mov(to, from), imul(to, factor)]);
             }
         }

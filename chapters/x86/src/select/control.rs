@@ -8,6 +8,7 @@ use phasebook_core::prim::{Scalar, UnaryOp};
 use phasebook_core::support::Table;
 use phasebook_core::support::flow::{Cfg, Dominators, Loops};
 
+use super::condition::Test;
 use super::{Selector, integer};
 
 /// Both arms of a conditional move always run, so they must cost less than a wrong guess would.
@@ -19,6 +20,7 @@ pub struct Layout<'a> {
     /// Each loop's blocks are together, so only an edge that closes a loop leads backwards.
     pub order: Vec<Label>,
     positions: Table<Label, usize>,
+    is_in_loop: Table<Label, bool>,
     diamonds: Table<Label, Option<[Arm<'a>; 2]>>,
 }
 
@@ -34,6 +36,7 @@ impl<'a> Layout<'a> {
         let mut layout = Layout {
             order: vec![ENTRY],
             positions: function.blocks.map(|_| 0),
+            is_in_loop: function.blocks.map(|_| false),
             diamonds: function.blocks.map(|_| None),
         };
         if function.blocks.len() == 1 {
@@ -45,6 +48,7 @@ impl<'a> Layout<'a> {
         layout.order.clear();
         for (position, &label) in loops.order().iter().enumerate() {
             layout.positions[label] = position;
+            layout.is_in_loop[label] = loops.depth(label) > 0;
             if label == ENTRY || !is_absorbed[label] {
                 layout.order.push(label);
                 layout.diamonds[label] = diamond(function, &cfg, label);
@@ -115,40 +119,42 @@ impl Selector<'_> {
                 });
             }
             (&Exit::Branch { condition, ref then, ref otherwise }, None) => {
+                let test = self.test(condition);
                 // The edge that is emitted second should be the one that can fall through.
                 let distance = |edge: &Edge| {
                     let ahead =
                         layout.positions[edge.target].checked_sub(layout.positions[block] + 1);
                     (ahead.is_none(), self.returned_by(edge).is_some(), ahead)
                 };
-                match distance(then) < distance(otherwise) {
-                    true => self.branch(condition, true, otherwise, then, next),
-                    false => self.branch(condition, false, then, otherwise, next),
-                }
+                let (test, first, second) = match distance(then) < distance(otherwise) {
+                    true => (test.negated(), otherwise, then),
+                    false => (test, then, otherwise),
+                };
+                self.take_if(test, condition, first, layout.is_in_loop[block]);
+                self.edge(second, next, |_, _| None);
             }
         }
     }
 
-    /// Takes `second` if the condition's truth is `sense`.
-    fn branch(
-        &mut self,
-        condition: Operand,
-        sense: bool,
-        first: &Edge,
-        second: &Edge,
-        next: Option<Label>,
-    ) {
-        let test = self.test(condition);
-        let test = if sense { test } else { test.negated() };
-        if first.args.is_empty() && self.returned_by(first).is_none() {
-            self.jump_if(test.negated(), machine::Label(first.target.0));
-        } else {
-            let label = self.new_label();
+    /// Takes the edge if `test`, which is of `condition`, holds, and otherwise falls through.
+    fn take_if(&mut self, test: Test, condition: Operand, edge: &Edge, is_in_loop: bool) {
+        let returns = self.returned_by(edge).is_some();
+        if edge.args.is_empty() && !returns {
+            return self.jump_if(test, machine::Label(edge.target.0));
+        }
+        let label = self.new_label();
+        if returns && is_in_loop {
+            // It runs once at most, so the loop should not have to jump over it.
             self.jump_if(test, label);
-            self.edge(first, None, |selector, index| selector.step(first.args[index], condition));
+            let start = self.code.len();
+            self.emit([Inst::Label(label)]);
+            self.edge(edge, None, |_, _| None);
+            self.cold.extend(self.code.drain(start..));
+        } else {
+            self.jump_if(test.negated(), label);
+            self.edge(edge, None, |selector, index| selector.step(edge.args[index], condition));
             self.emit([Inst::Label(label)]);
         }
-        self.edge(second, next, |_, _| None);
     }
 
     /// A `for` loop tests its counter and *then* steps it. Stepping on the edge, after the test,

@@ -1,53 +1,73 @@
 //! Integer division. `idiv` is slow, so a constant divisor becomes shifts or a multiplication
-//! (Granlund and Montgomery, 1994).
+//! (Granlund and Montgomery, 1994), and a quotient and remainder of the same numbers share the work.
 
 use phasebook_core::machine::asm::*;
 use phasebook_core::machine::reg::{RAX, RDI, RDX};
 use phasebook_core::machine::{Callee, Cond, Inst, Reg};
-use phasebook_core::middle::ssa::Operand;
+use phasebook_core::middle::ssa::{Operand, Operation, Var};
 use phasebook_core::prim::{Division, Position, Scalar};
 
-use super::{Selector, constant, integer};
+use super::{Selector, constant, integer, signs};
+
+/// How many instructions back a division looks for its other half.
+const MAX_PAIR_DISTANCE: usize = 16;
 
 impl Selector<'_> {
     pub(super) fn divide(
         &mut self,
-        to: Reg,
+        var: Var,
         op: Division,
-        left: Operand,
-        right: Operand,
+        operands @ [dividend, divisor]: [Operand; 2],
         at: Position,
+        before: &[(Var, Operation)],
     ) {
-        let dividend = self.reg(left);
-        match (op, integer(right)) {
-            (_, None | Some(0)) => self.divide_by_variable(to, op, dividend, right, at),
-            (Division::Quotient, Some(divisor)) => {
-                self.quotient(to, dividend, divisor.unsigned_abs());
-                if divisor < 0 {
-                    self.emit([Inst::Neg(to.into())]);
-                }
+        let to = self.reg_of(var);
+        let is_shift = integer(divisor).is_some_and(|n| n.unsigned_abs().is_power_of_two());
+        let other_half = before.iter().rev().take(MAX_PAIR_DISTANCE).find(|(_, earlier)| {
+            matches!(*earlier, Operation::Divide(other, a, b, _) if other != op && [a, b] == operands)
+        });
+        let wanted = self.wanted_quotients.iter().position(|&(remainder, _)| remainder == var);
+        if let Some(index) = wanted {
+            let (_, quotient) = self.wanted_quotients.swap_remove(index);
+            self.divide_alone(quotient, Division::Quotient, dividend, divisor, at);
+            return self.remainder(to, dividend, divisor, quotient);
+        }
+        match other_half.filter(|_| !is_shift) {
+            Some(&(quotient, _)) if op == Division::Remainder => {
+                let quotient = self.reg_of(quotient);
+                self.remainder(to, dividend, divisor, quotient);
             }
-            (Division::Remainder, Some(divisor)) => {
-                let multiple = self.multiple_towards_zero(dividend, divisor.unsigned_abs());
-                self.emit([mov(to, dividend), sub(to, multiple)]);
+            Some(&(remainder, _)) if self.wanted_quotients.iter().all(|&(it, _)| it != remainder) => {
+                self.reg_of(remainder);
+                self.wanted_quotients.push((remainder, to));
+            }
+            _ => self.divide_alone(to, op, dividend, divisor, at),
+        }
+    }
+
+    fn divide_alone(&mut self, to: Reg, op: Division, dividend: Operand, divisor: Operand, at: Position) {
+        let Some(n) = integer(divisor).filter(|&n| n != 0) else {
+            let (dividend, divisor) = (self.reg(dividend), self.reg(divisor));
+            return self.divide_by_variable(to, op, dividend, divisor, at);
+        };
+        let size = n.unsigned_abs();
+        match op {
+            Division::Quotient => {
+                self.quotient(to, dividend, size);
+                self.code.extend((n < 0).then_some(Inst::Neg(to.into())));
+            }
+            Division::Remainder if size.is_power_of_two() => self.low_bits(to, dividend, size),
+            Division::Remainder => {
+                let quotient = self.new_reg(Scalar::Int);
+                self.quotient(quotient, dividend, size);
+                self.remainder(to, dividend, constant(size as i64), quotient);
             }
         }
     }
 
-    fn divide_by_variable(
-        &mut self,
-        to: Reg,
-        op: Division,
-        dividend: Reg,
-        right: Operand,
-        at: Position,
-    ) {
-        let (divisor, by_zero, done) = (self.reg(right), self.new_label(), self.new_label());
-        self.cold.extend([
-            Inst::Label(by_zero),
-            mov(RDI, at.pack()),
-            Inst::Call(Callee::DivisionByZero),
-        ]);
+    fn divide_by_variable(&mut self, to: Reg, op: Division, dividend: Reg, divisor: Reg, at: Position) {
+        let (by_zero, done) = (self.new_label(), self.new_label());
+        self.cold.extend([Inst::Label(by_zero), mov(RDI, at.pack()), Inst::Call(Callee::DivisionByZero)]);
         self.emit([test(divisor, divisor), Inst::J(Cond::E, by_zero)]);
         // `idiv` may fault on -1, so the answer for that is put in place first.
         match op {
@@ -59,49 +79,58 @@ impl Selector<'_> {
         self.emit([mov(to, if op == Division::Quotient { RAX } else { RDX }), Inst::Label(done)]);
     }
 
-    fn quotient(&mut self, to: Reg, dividend: Reg, divisor: u64) {
+    fn quotient(&mut self, to: Reg, dividend: Operand, divisor: u64) {
         if divisor.is_power_of_two() {
             self.bias(to, dividend, divisor.ilog2());
             return self.emit([sar(to, i64::from(divisor.ilog2()))]);
         }
-        let (multiplier, shift) = reciprocal(divisor);
-        self.emit([mov(RAX, multiplier as i64), Inst::WideMul(dividend.into()), mov(to, RDX)]);
+        let ((multiplier, shift), factor) = (reciprocal(divisor), self.reg(dividend));
+        self.emit([mov(RAX, multiplier as i64), Inst::WideMul(factor.into()), mov(to, RDX)]);
         // The CPU took a multiplier with its top bit set for 2^64 less.
-        if (multiplier as i64) < 0 {
-            self.emit([add(to, dividend)]);
-        }
+        self.code.extend(((multiplier as i64) < 0).then_some(add(to, factor)));
+        self.code.extend((shift > 0).then_some(sar(to, i64::from(shift))));
         // The shift rounds down, so a negative quotient is one too small.
-        let is_negative = self.new_reg(Scalar::Int);
-        self.emit([mov(is_negative, dividend), shr(is_negative, 63)]);
-        if shift > 0 {
-            self.emit([sar(to, i64::from(shift))]);
+        if self.may_be_negative(dividend) {
+            let sign = self.copy_of(dividend);
+            self.emit([shr(sign, 63), add(to, sign)]);
         }
-        self.emit([add(to, is_negative)]);
     }
 
-    /// The quotient times the divisor.
-    fn multiple_towards_zero(&mut self, dividend: Reg, divisor: u64) -> Reg {
+    fn remainder(&mut self, to: Reg, dividend: Operand, divisor: Operand, quotient: Reg) {
         let multiple = self.new_reg(Scalar::Int);
-        if divisor.is_power_of_two() {
+        self.multiply(multiple, quotient, divisor);
+        self.move_to(to, dividend);
+        self.emit([sub(to, multiple)]);
+    }
+
+    /// The remainder by a power of two.
+    fn low_bits(&mut self, to: Reg, dividend: Operand, divisor: u64) {
+        let mask = divisor.wrapping_neg() as i64;
+        if self.may_be_negative(dividend) {
+            let (multiple, mask) = (self.new_reg(Scalar::Int), self.second(constant(mask)));
             self.bias(multiple, dividend, divisor.ilog2());
-            let mask = self.second(constant(divisor.wrapping_neg() as i64));
-            self.emit([and(multiple, mask)]);
+            self.move_to(to, dividend);
+            self.emit([and(multiple, mask), sub(to, multiple)]);
         } else {
-            let quotient = self.new_reg(Scalar::Int);
-            self.quotient(quotient, dividend, divisor);
-            self.multiply(multiple, quotient, divisor as i64);
+            let mask = self.second(constant(!mask));
+            self.move_to(to, dividend);
+            self.emit([and(to, mask)]);
         }
-        multiple
     }
 
     /// Adds 2^`bits` - 1 to a negative dividend, so that dropping those bits rounds towards zero.
-    fn bias(&mut self, to: Reg, dividend: Reg, bits: u32) {
-        self.emit([mov(to, dividend)]);
-        match bits {
-            0 => {}
-            1 => self.emit([shr(to, 63), add(to, dividend)]),
-            _ => self.emit([sar(to, 63), shr(to, i64::from(64 - bits)), add(to, dividend)]),
+    fn bias(&mut self, to: Reg, dividend: Operand, bits: u32) {
+        self.move_to(to, dividend);
+        if bits > 0 && self.may_be_negative(dividend) {
+            let dividend = self.reg(dividend);
+            self.code.extend((bits > 1).then_some(sar(to, 63)));
+            self.emit([shr(to, i64::from(64 - bits)), add(to, dividend)]);
         }
+    }
+
+    fn may_be_negative(&self, operand: Operand) -> bool {
+        let analyse = || signs::may_be_negative(self.source, &self.definitions);
+        operand.var().is_none_or(|var| self.may_be_negative.get_or_init(analyse)[var])
     }
 }
 

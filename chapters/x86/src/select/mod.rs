@@ -11,6 +11,9 @@ mod arithmetic;
 mod condition;
 mod control;
 mod division;
+mod signs;
+
+use std::cell::OnceCell;
 
 use phasebook_core::machine::asm::*;
 use phasebook_core::machine::convention::{Location, locations, result_reg};
@@ -38,13 +41,17 @@ struct Selector<'a> {
     definitions: Table<Var, Option<&'a Operation>>,
     defining_blocks: Table<Var, ssa::Label>,
     use_counts: Table<Var, u32>,
+    /// Worked out when a division first asks.
+    may_be_negative: OnceCell<Table<Var, bool>>,
+    /// Remainders that should leave their quotient in a register on the way.
+    wanted_quotients: Vec<(Var, Reg)>,
     /// The register of each variable that has been asked for.
     regs: Table<Var, Option<Reg>>,
     reg_count: u32,
     label_count: u32,
     /// In reverse, but for the piece that is being emitted.
     code: Vec<Inst>,
-    /// The reports of errors, which go after everything else.
+    /// What seldom runs and does not come back, which goes after everything else.
     cold: Vec<Inst>,
 }
 
@@ -59,6 +66,8 @@ impl<'a> Selector<'a> {
             definitions,
             defining_blocks: source.defining_blocks(),
             use_counts: source.use_counts(),
+            may_be_negative: OnceCell::new(),
+            wanted_quotients: Vec::new(),
             regs: source.vars.map(|_| None),
             reg_count: 0,
             label_count: source.blocks.len() as u32,
@@ -72,9 +81,10 @@ impl<'a> Selector<'a> {
             let next = layout.order.get(position + 1).copied();
             self.piece(|selector| selector.exit(block, next, layout));
             for part in layout.parts(block).rev() {
-                for (var, operation) in self.source.blocks[part].instructions.iter().rev() {
+                let mut instructions = self.source.blocks[part].instructions.as_slice();
+                while let Some((var, operation)) = instructions.split_off_last() {
                     if self.regs[*var].is_some() || !operation.is_pure() {
-                        self.piece(|selector| selector.operation(*var, operation));
+                        self.piece(|selector| selector.operation(*var, operation, instructions));
                     }
                 }
             }
@@ -106,13 +116,14 @@ impl<'a> Selector<'a> {
         }
     }
 
-    fn operation(&mut self, var: Var, operation: &Operation) {
+    /// `before` is what comes before it in its block.
+    fn operation(&mut self, var: Var, operation: &Operation, before: &[(Var, Operation)]) {
         let (is_used, to) = (self.regs[var].is_some(), self.reg_of(var));
         let callee = match *operation {
             Operation::Copy(from) => return self.move_to(to, from),
             Operation::Unary(op, operand) => return self.unary(var, op, operand),
             Operation::Binary(op, left, right) => return self.binary(var, op, left, right),
-            Operation::Divide(op, left, right, at) => return self.divide(to, op, left, right, at),
+            Operation::Divide(op, left, right, at) => return self.divide(var, op, [left, right], at, before),
             Operation::Routine(routine, ref args) if self.inline(to, routine, args) => return,
             Operation::Routine(routine, _) => Callee::Routine(routine),
             Operation::Call(id, _) => Callee::Function(id),
@@ -202,6 +213,6 @@ fn small(operand: ssa::Operand) -> Option<i32> {
     integer(operand)?.try_into().ok()
 }
 
-fn constant(n: i64) -> ssa::Operand {
-    Value::Int(n).into()
+const fn constant(n: i64) -> ssa::Operand {
+    ssa::Operand::Const(Value::Int(n))
 }
