@@ -238,6 +238,12 @@ impl Inst {
         }
     }
 
+    /// Labels and padding are in the code, but are no work for the CPU.
+    #[inline]
+    pub fn is_executed(&self) -> bool {
+        !matches!(self, Inst::Label(_) | Inst::Align)
+    }
+
     /// Whether the instruction after it can run next.
     #[inline]
     pub fn falls_through(&self) -> bool {

@@ -160,9 +160,9 @@ impl Profile {
         counted.map(|(inst, count)| cost(inst) * count).sum()
     }
 
-    /// How many instructions ran. Labels and padding are free.
+    /// How many instructions ran.
     pub fn steps(&self, program: &Program) -> u64 {
-        self.total(program, |inst| u64::from(!matches!(inst, Inst::Label(_) | Inst::Align)))
+        self.total(program, |inst| inst.is_executed().into())
     }
 
     /// How long the run took in the [model](cost). An instruction outside any region takes a cycle.
