@@ -34,24 +34,28 @@ fn rule(code: &[Inst], at: usize) -> Option<(usize, Vec<Inst>)> {
         }
     };
     Some(match code[at..] {
-        [store @ Binary(op @ (Op::Mov | Op::Movsd), Mem(m), Reg(r)), Binary(same, Reg(s), Mem(n)), ..]
-            if op == same && m == n =>
-        {
-            (2, vec![store, asm::copy(s, r)])
-        }
+        [
+            store @ Binary(op @ (Op::Mov | Op::Movsd), Mem(m), Reg(r)),
+            Binary(same, Reg(s), Mem(n)),
+            ..,
+        ] if op == same && m == n => (2, vec![store, asm::copy(s, r)]),
         [Binary(Op::Mov | Op::Movsd, Reg(r), Reg(s)), ..] if r == s => (1, vec![]),
         [Binary(Op::Add | Op::Sub, _, Imm(0)) | Binary(Op::Imul, _, Imm(1)), ..] => (1, vec![]),
         [Binary(Op::Imul, r, Imm(n)), ..] if n > 0 && n & (n - 1) == 0 => {
             (1, vec![asm::shl(r, n.ilog2() as i64)])
         }
         [Set(cond, r), ref rest @ ..] => {
-            let is_store = |inst: &&Inst| matches!(**inst, Binary(Op::Mov, Mem(_), Reg(s)) if s == r);
+            let is_store =
+                |inst: &&Inst| matches!(**inst, Binary(Op::Mov, Mem(_), Reg(s)) if s == r);
             let stores = rest.iter().take_while(is_store).count();
             let [test, J(Cond::E, label), ..] = rest[stores..] else { return None };
             let kept = code[at..=at + stores].iter().copied();
-            (test == asm::test(r, r)).then(|| (stores + 3, kept.chain([J(cond.negated(), label)]).collect()))?
+            (test == asm::test(r, r))
+                .then(|| (stores + 3, kept.chain([J(cond.negated(), label)]).collect()))?
         }
-        [J(cond, over), Jmp(far), Inst::Label(here), ..] if over == here => (2, vec![J(cond.negated(), far)]),
+        [J(cond, over), Jmp(far), Inst::Label(here), ..] if over == here => {
+            (2, vec![J(cond.negated(), far)])
+        }
         [Jmp(label), Inst::Label(here), ..] if label == here => (1, vec![]),
         [Jmp(label), ..] => (1, vec![Jmp(onward(label)?)]),
         [J(cond, label), ..] => (1, vec![J(cond, onward(label)?)]),

@@ -34,7 +34,8 @@ impl AllocateRegisters for Regalloc {
                     continue;
                 }
                 let effects = inst.effects();
-                let spilled = |regs: Regs| Vec::from_iter(regs.filter(|&reg| home(reg).is_memory()));
+                let spilled =
+                    |regs: Regs| Vec::from_iter(regs.filter(|&reg| home(reg).is_memory()));
                 let (loads, stores) = (spilled(effects.reads), spilled(effects.writes));
                 let scratch = |reg: Reg| match (reg.scalar(), loads.get(1) == Some(&reg)) {
                     (Scalar::Int, second) => [R10, R11][second as usize],
@@ -63,12 +64,16 @@ fn scan(program: &Program, function: &Function) -> BTreeMap<Reg, Reg> {
             Scalar::Float => (XMM0.index()..XMM14.index()).map(Reg::new).collect(),
         };
         let allowed = |it: &Reg| !fixed[it.index()].iter().any(|at| (start..=end).contains(at));
-        let copies = function.code.iter().filter_map(Inst::as_copy).flat_map(|(a, b)| [(a, b), (b, a)]);
+        let copies =
+            function.code.iter().filter_map(Inst::as_copy).flat_map(|(a, b)| [(a, b), (b, a)]);
         let hints = copies.filter(|&(a, _)| a == reg).filter_map(|(_, b)| homes.get(&b).copied());
-        let free = hints.chain(all).filter(allowed).find(|it| active.iter().all(|a| homes[a] != *it));
+        let free =
+            hints.chain(all).filter(allowed).find(|it| active.iter().all(|a| homes[a] != *it));
         let home = free.or_else(|| {
             let rivals = active.iter().filter(|a| a.scalar() == reg.scalar() && allowed(&homes[a]));
-            let victim = *rivals.min_by_key(|a| intervals[a].weight).filter(|a| intervals[a].weight < weight)?;
+            let victim = *rivals
+                .min_by_key(|a| intervals[a].weight)
+                .filter(|a| intervals[a].weight < weight)?;
             active.retain(|&other| other != victim);
             homes.remove(&victim)
         });
@@ -85,12 +90,18 @@ fn intervals(program: &Program, function: &Function) -> (BTreeMap<Reg, Interval>
     let code = &function.code;
     let (blocks, labels) = (Blocks::new(code), Labels::new(code));
     let liveness = blocks.liveness(program, function);
-    let loops = Vec::from_iter((0..code.len()).filter_map(|end| Some(labels.find(code[end].target()?)?..end)));
+    let loops = Vec::from_iter(
+        (0..code.len()).filter_map(|end| Some(labels.find(code[end].target()?)?..end)),
+    );
     let (mut intervals, mut fixed) = (BTreeMap::new(), vec![Vec::new(); Reg::PHYSICAL_COUNT]);
     let mut touch = |reg: Reg, at: usize, weight: u64| {
         if reg.is_virtual() {
             let it = intervals.entry(reg).or_insert(Interval { start: at, end: at, weight: 0 });
-            *it = Interval { start: it.start.min(at), end: it.end.max(at), weight: it.weight + weight };
+            *it = Interval {
+                start: it.start.min(at),
+                end: it.end.max(at),
+                weight: it.weight + weight,
+            };
         } else {
             fixed[reg.index()].push(at);
         }

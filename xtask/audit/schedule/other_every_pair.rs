@@ -41,7 +41,9 @@ fn reorder(insts: &[Inst]) -> Vec<Inst> {
         all[at].writes_flags && next.is_some_and(|it| it.reads_flags)
     }));
     let followers = Vec::from_iter((0..count).map(|a| {
-        Vec::from_iter((a + 1..count).filter_map(|b| Some((b, delay(insts, &all, &is_read, a, b)?))))
+        Vec::from_iter(
+            (a + 1..count).filter_map(|b| Some((b, delay(insts, &all, &is_read, a, b)?))),
+        )
     }));
     let (mut height, mut blockers) = (vec![0; count], vec![0; count]);
     for a in (0..count).rev() {

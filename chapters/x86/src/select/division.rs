@@ -37,7 +37,9 @@ impl Selector<'_> {
                 let quotient = self.reg_of(quotient);
                 self.remainder(to, dividend, divisor, quotient);
             }
-            Some(&(remainder, _)) if self.wanted_quotients.iter().all(|&(it, _)| it != remainder) => {
+            Some(&(remainder, _))
+                if self.wanted_quotients.iter().all(|&(it, _)| it != remainder) =>
+            {
                 self.reg_of(remainder);
                 self.wanted_quotients.push((remainder, to));
             }
@@ -45,7 +47,14 @@ impl Selector<'_> {
         }
     }
 
-    fn divide_alone(&mut self, to: Reg, op: Division, dividend: Operand, divisor: Operand, at: Position) {
+    fn divide_alone(
+        &mut self,
+        to: Reg,
+        op: Division,
+        dividend: Operand,
+        divisor: Operand,
+        at: Position,
+    ) {
         let Some(n) = integer(divisor).filter(|&n| n != 0) else {
             let (dividend, divisor) = (self.reg(dividend), self.reg(divisor));
             return self.divide_by_variable(to, op, dividend, divisor, at);
@@ -65,9 +74,20 @@ impl Selector<'_> {
         }
     }
 
-    fn divide_by_variable(&mut self, to: Reg, op: Division, dividend: Reg, divisor: Reg, at: Position) {
+    fn divide_by_variable(
+        &mut self,
+        to: Reg,
+        op: Division,
+        dividend: Reg,
+        divisor: Reg,
+        at: Position,
+    ) {
         let (by_zero, done) = (self.new_label(), self.new_label());
-        self.cold.extend([Inst::Label(by_zero), mov(RDI, at.pack()), Inst::Call(Callee::DivisionByZero)]);
+        self.cold.extend([
+            Inst::Label(by_zero),
+            mov(RDI, at.pack()),
+            Inst::Call(Callee::DivisionByZero),
+        ]);
         self.emit([test(divisor, divisor), Inst::J(Cond::E, by_zero)]);
         // `idiv` may fault on -1, so the answer for that is put in place first.
         match op {

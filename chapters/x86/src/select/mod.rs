@@ -123,7 +123,9 @@ impl<'a> Selector<'a> {
             Operation::Copy(from) => return self.move_to(to, from),
             Operation::Unary(op, operand) => return self.unary(var, op, operand),
             Operation::Binary(op, left, right) => return self.binary(var, op, left, right),
-            Operation::Divide(op, left, right, at) => return self.divide(var, op, [left, right], at, before),
+            Operation::Divide(op, left, right, at) => {
+                return self.divide(var, op, [left, right], at, before);
+            }
             Operation::Routine(routine, ref args) if self.inline(to, routine, args) => return,
             Operation::Routine(routine, _) => Callee::Routine(routine),
             Operation::Call(id, _) => Callee::Function(id),

@@ -16,10 +16,15 @@ type Guard = (BinaryOp, Operand, Operand);
 /// Stands for a value of which nothing is known.
 const ANY: Operand = constant(-1);
 
-pub fn may_be_negative(function: &Function, definitions: &Table<Var, Option<&Operation>>) -> Table<Var, bool> {
+pub fn may_be_negative(
+    function: &Function,
+    definitions: &Table<Var, Option<&Operation>>,
+) -> Table<Var, bool> {
     // Each pair is a variable, and an operand that must be negative for it to be.
     let mut causes = Vec::from_iter(function.params().iter().map(|&param| (param, ANY)));
-    causes.extend(function.instructions().filter_map(|(var, operation)| Some((*var, cause(operation)?))));
+    causes.extend(
+        function.instructions().filter_map(|(var, operation)| Some((*var, cause(operation)?))),
+    );
     for block in function.blocks.values() {
         let tested = match block.exit {
             Exit::Branch { condition: Operand::Var(var), .. } => definitions[var],
@@ -41,7 +46,8 @@ pub fn may_be_negative(function: &Function, definitions: &Table<Var, Option<&Ope
 
     let flows = causes.iter().filter_map(|&(var, cause)| Some((cause.var()?, var)));
     let flows = Lists::new(function.vars.len(), flows);
-    let negatives = causes.iter().filter(|&&(_, cause)| integer(cause).is_some_and(i64::is_negative));
+    let negatives =
+        causes.iter().filter(|&&(_, cause)| integer(cause).is_some_and(i64::is_negative));
     let mut worklist = Vec::from_iter(negatives.map(|&(var, _)| var));
     let mut found = function.vars.map(|_| false);
     while let Some(var) = worklist.pop() {
@@ -58,7 +64,11 @@ fn cause(operation: &Operation) -> Option<Operand> {
         Operation::Unary(UnaryOp::Not | UnaryOp::FloatToBool, _) => None,
         Operation::Binary(op, ..) if op.is_comparison() => None,
         Operation::Divide(Division::Remainder, dividend, ..) => Some(dividend),
-        Operation::Divide(_, dividend, divisor, _) if integer(divisor).is_some_and(i64::is_positive) => Some(dividend),
+        Operation::Divide(_, dividend, divisor, _)
+            if integer(divisor).is_some_and(i64::is_positive) =>
+        {
+            Some(dividend)
+        }
         _ => Some(ANY),
     }
 }

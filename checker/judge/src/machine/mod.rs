@@ -2,6 +2,8 @@
 
 mod peephole;
 mod regalloc;
+#[path = "../front/running.rs"]
+mod running;
 mod schedule;
 mod sources;
 mod x86;
@@ -38,7 +40,8 @@ impl Baseline {
     fn new(source: &str, compile: impl FnOnce(&Sample) -> Program) -> Result<Baseline, String> {
         let sample = Sample::new(source)?;
         let code = compile(&sample);
-        let profile = run(&sample, &code, MAX_CASE_INSTRUCTIONS).map_err(|mistake| mistake.summary)?;
+        let profile =
+            run(&sample, &code, MAX_CASE_INSTRUCTIONS).map_err(|mistake| mistake.summary)?;
         Ok(Baseline { sample, code, profile })
     }
 
@@ -55,7 +58,9 @@ impl Baseline {
             return Err(Mistake::new(format!("the program has {wanted} functions, not {found}")));
         }
         for (a, b) in ours.values().zip(theirs.values()) {
-            if (&a.name, a.is_entry, &a.params, a.result) != (&b.name, b.is_entry, &b.params, b.result) {
+            if (&a.name, a.is_entry, &a.params, a.result)
+                != (&b.name, b.is_entry, &b.params, b.result)
+            {
                 return Err(Mistake::new(format!(
                     "`{}` should keep its place, its name, `is_entry` and the type ({}) -> {}",
                     a.name,
@@ -78,13 +83,14 @@ fn run(sample: &Sample, code: &Program, max_steps: u64) -> Result<Profile, Mista
         let Violation { function, index, message } = violation;
         Mistake::new(message).with("your code", excerpt(code, function, index))
     })?;
-    compare(&sample.behaviour, &run.behaviour).map_err(|mistake| mistake.with("your code", listing(code)))?;
+    compare(&sample.behaviour, &run.behaviour)
+        .map_err(|mistake| mistake.with("your code", listing(code)))?;
     Ok(run.profile)
 }
 
 /// Code in virtual registers. Nothing is folded or inlined, which would leave little of a case.
 fn selected(sample: &Sample) -> Program {
-    let ssa = Middle::reference().optimise(&sample.anf, &[Pass::CopyProp]);
+    let ssa = Middle::reference().optimise(&sample.anf, &[Pass::CopyProp, Pass::Clean]);
     select(&ssa.expect("the reference passes keep a program well formed"))
 }
 

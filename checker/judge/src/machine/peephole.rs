@@ -10,7 +10,8 @@ use crate::{Exam, Mistake, Problem, Skill};
 
 pub const EXAM: Exam = Exam { id: "peephole", skills: SKILLS, pose, shrink };
 
-const BRANCHING: Shape = Shape { branches: true, loops: true, variables: true, ..Shape::ARITHMETIC };
+const BRANCHING: Shape =
+    Shape { branches: true, loops: true, variables: true, ..Shape::ARITHMETIC };
 
 const SKILLS: &[Skill] = &[
     Skill {
@@ -79,7 +80,10 @@ const GOALS: [(&str, Goal); 5] = [
     ("fewer loads", ("loads", |inst| inst.effects().loads.is_some().into())),
     ("fewer moves", ("moves", |inst| inst.as_move().is_some().into())),
     ("fewer operations", ("cycles of integer arithmetic", arithmetic_cycles)),
-    ("fewer comparisons", ("comparisons", |inst| matches!(inst, Inst::Binary(op, ..) if op.is_comparison()).into())),
+    (
+        "fewer comparisons",
+        ("comparisons", |inst| matches!(inst, Inst::Binary(op, ..) if op.is_comparison()).into()),
+    ),
     ("fewer jumps", ("jumps", |inst| inst.target().is_some().into())),
 ];
 
@@ -108,15 +112,22 @@ fn pose(source: &str) -> Result<Problem, String> {
     let steps = baseline.profile.steps(&baseline.code);
     limits.push(("instructions", |inst| inst.is_executed().into(), steps, steps));
 
-    Ok(Problem::new::<Task>(&Question { program: baseline.code.clone() }, move |answer: Program| {
-        let profile = baseline.check(&answer, Stage::Final).map_err(|mistake| baseline.explain(mistake))?;
-        for &(what, cost, before, limit) in &limits {
-            let found = profile.total(&answer, cost);
-            if found > limit {
-                let summary = format!("the code is correct, but it runs {found} {what}; it ran {before}, and the goal is {limit}");
-                return Err(Mistake::new(summary).with("your code", listing(&answer)));
+    Ok(Problem::new::<Task>(
+        &Question { program: baseline.code.clone() },
+        move |answer: Program| {
+            let profile = baseline
+                .check(&answer, Stage::Final)
+                .map_err(|mistake| baseline.explain(mistake))?;
+            for &(what, cost, before, limit) in &limits {
+                let found = profile.total(&answer, cost);
+                if found > limit {
+                    let summary = format!(
+                        "the code is correct, but it runs {found} {what}; it ran {before}, and the goal is {limit}"
+                    );
+                    return Err(Mistake::new(summary).with("your code", listing(&answer)));
+                }
             }
-        }
-        Ok(())
-    }))
+            Ok(())
+        },
+    ))
 }

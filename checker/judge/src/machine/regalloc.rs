@@ -48,7 +48,9 @@ const SKILLS: &[Skill] = &[
              def f(a: int, b: int, c: int, d: int, e: int, f: int) -> int g(f, a, b, c, d, e); f(1, 2, 3, 5, 7, 11)",
         ],
         generated: 15,
-        generate: |rng| if rng.bool() { sources::many_arguments(rng) } else { generate(rng, &Shape::SMALL) },
+        generate: |rng| {
+            if rng.bool() { sources::many_arguments(rng) } else { generate(rng, &Shape::SMALL) }
+        },
     },
     Skill {
         name: "spilling",
@@ -124,7 +126,8 @@ const ROOM_TO_SPARE: u64 = 3;
 
 fn pose(source: &str) -> Result<Problem, String> {
     let (goal, baseline) = (goal(source, &GOALS)?, Baseline::new(source, selected)?);
-    let limit = goal.map_or(0, |goal| baseline.profile.total(&baseline.code, goal.budget) / goal.share);
+    let limit =
+        goal.map_or(0, |goal| baseline.profile.total(&baseline.code, goal.budget) / goal.share);
     if let Some(goal) = goal {
         let ours = Machine::reference().regalloc.allocate(&baseline.code);
         let profile = baseline.check(&ours, Stage::Allocated).map_err(|mistake| mistake.summary)?;
@@ -135,7 +138,8 @@ fn pose(source: &str) -> Result<Problem, String> {
     let question = Question { program: baseline.code.clone() };
     Ok(Problem::new::<Task>(&question, move |answer| {
         let verdict = baseline.check(&answer, Stage::Allocated);
-        let verdict = verdict.and_then(|profile| goal.map_or(Ok(()), |goal| goal.check(limit, &answer, &profile)));
+        let verdict = verdict
+            .and_then(|profile| goal.map_or(Ok(()), |goal| goal.check(limit, &answer, &profile)));
         verdict.map_err(|mistake| baseline.explain(mistake))
     }))
 }
@@ -146,7 +150,9 @@ impl Goal {
         if found <= limit {
             return Ok(());
         }
-        let summary = format!("the code is correct, but it runs {found} {what}, and the goal is {limit}: {advice}");
+        let summary = format!(
+            "the code is correct, but it runs {found} {what}, and the goal is {limit}: {advice}"
+        );
         Err(Mistake::new(summary).with("your code", listing(answer)))
     }
 }

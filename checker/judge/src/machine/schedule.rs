@@ -70,7 +70,13 @@ const SKILLS: &[Skill] = &[
             "def f(a: int, b: int) -> int a / b + a / 7 * (b % 10); f(100, 47); f(1, 0)",
         ],
         generated: 20,
-        generate: |rng| if rng.u8(..4) == 0 { sources::many_arguments(rng) } else { generate(rng, &Shape::SMALL) },
+        generate: |rng| {
+            if rng.u8(..4) == 0 {
+                sources::many_arguments(rng)
+            } else {
+                generate(rng, &Shape::SMALL)
+            }
+        },
     },
 ];
 
@@ -79,15 +85,17 @@ const LEAST_SAVING: u64 = 12;
 
 fn pose(source: &str) -> Result<Problem, String> {
     let machine = Machine::reference();
-    let baseline = Baseline::new(source, |sample| match source.lines().any(|line| line == ALLOCATED) {
-        true => machine.regalloc.allocate(&selected(sample)),
-        false => selected(sample),
-    })?;
+    let baseline =
+        Baseline::new(source, |sample| match source.lines().any(|line| line == ALLOCATED) {
+            true => machine.regalloc.allocate(&selected(sample)),
+            false => selected(sample),
+        })?;
     // No instruction leaves its region, so the question's profile serves for every answer.
     let before = baseline.profile.cycles(&baseline.code);
     let mut limit = u64::MAX;
     if goal(source, &[("fewer cycles", ())])?.is_some() {
-        let saved = before.saturating_sub(baseline.profile.cycles(&machine.schedule.schedule(&baseline.code)));
+        let saved = before
+            .saturating_sub(baseline.profile.cycles(&machine.schedule.schedule(&baseline.code)));
         if saved < LEAST_SAVING {
             return Err("scheduling saves too little in this program".into());
         }
@@ -95,13 +103,18 @@ fn pose(source: &str) -> Result<Problem, String> {
     }
     Ok(Problem::new::<Task>(&Question { program: baseline.code.clone() }, move |answer| {
         let verdict = baseline.check_form(&answer, baseline.code.stage);
-        verdict.and_then(|()| check_order(&baseline.code, &answer)).map_err(|mistake| baseline.explain(mistake))?;
+        verdict
+            .and_then(|()| check_order(&baseline.code, &answer))
+            .map_err(|mistake| baseline.explain(mistake))?;
         let found = baseline.check(&answer, answer.stage)?.cycles(&answer);
         if found <= limit {
             return Ok(());
         }
-        let summary = format!("the order is valid, but a run takes {found} cycles; it took {before}, and the goal is {limit}");
-        Err(Mistake::new(summary).with("your slowest region, cycle by cycle", slowest_region(&answer)))
+        let summary = format!(
+            "the order is valid, but a run takes {found} cycles; it took {before}, and the goal is {limit}"
+        );
+        Err(Mistake::new(summary)
+            .with("your slowest region, cycle by cycle", slowest_region(&answer)))
     }))
 }
 
@@ -110,7 +123,9 @@ fn check_order(question: &Program, answer: &Program) -> Result<(), Mistake> {
         let (name, before, after) = (&ours.name, &ours.code, &theirs.code);
         if before.len() != after.len() {
             let (given, found) = (before.len(), after.len());
-            return Err(Mistake::new(format!("`{name}` had {given} instructions, and now has {found}")));
+            return Err(Mistake::new(format!(
+                "`{name}` had {given} instructions, and now has {found}"
+            )));
         }
         let blame = |(index, why): (usize, String)| {
             let summary = format!("in `{name}`, `{}` {why}", answer.line(id, &after[index]).trim());
@@ -118,17 +133,28 @@ fn check_order(question: &Program, answer: &Program) -> Result<(), Mistake> {
         };
         let mut fixed = vec![true; before.len()];
         regions(before).for_each(|region| fixed[region].fill(false));
-        if let Some(index) = (0..before.len()).find(|&index| fixed[index] && before[index] != after[index]) {
+        if let Some(index) =
+            (0..before.len()).find(|&index| fixed[index] && before[index] != after[index])
+        {
             let line = question.line(id, &before[index]);
-            return Err(blame((index, format!("has taken the place of `{}`, which must not move", line.trim()))));
+            return Err(blame((
+                index,
+                format!("has taken the place of `{}`, which must not move", line.trim()),
+            )));
         }
-        regions(before).try_for_each(|region| check_region(before, after, region)).map_err(blame)?;
+        regions(before)
+            .try_for_each(|region| check_region(before, after, region))
+            .map_err(blame)?;
     }
     Ok(())
 }
 
 /// The error has the index of the instruction at fault, and the rest of a sentence about it.
-fn check_region(before: &[Inst], after: &[Inst], region: Range<usize>) -> Result<(), (usize, String)> {
+fn check_region(
+    before: &[Inst],
+    after: &[Inst],
+    region: Range<usize>,
+) -> Result<(), (usize, String)> {
     let mut numbers = HashMap::new();
     let ours = Trace::new(&before[region.clone()], &mut numbers);
     let theirs = Trace::new(&after[region.clone()], &mut numbers);
@@ -139,16 +165,32 @@ fn check_region(before: &[Inst], after: &[Inst], region: Range<usize>) -> Result
             continue;
         }
         let Some(original) = unmatched.iter().find(|ours| ours.inst == step.inst) else {
-            return Err((index, "is not one of its region's instructions, or comes once too often".into()));
+            return Err((
+                index,
+                "is not one of its region's instructions, or comes once too often".into(),
+            ));
         };
         let differing = step.inputs.iter().zip(&original.inputs).find(|(a, b)| a != b);
         let place = differing.map_or("an input".into(), |((place, _), _)| describe(*place));
-        return Err((index, format!("no longer finds the same value in {place}: it has passed, or been passed by, an instruction that writes there")));
+        return Err((
+            index,
+            format!(
+                "no longer finds the same value in {place}: it has passed, or been passed by, an instruction that writes there"
+            ),
+        ));
     }
     for (index, step) in region.zip(&theirs.steps).rev() {
-        let is_wrong = |place: &Place| theirs.holders[place] == step.number && ours.holders[place] != step.number;
+        let is_wrong = |place: &Place| {
+            theirs.holders[place] == step.number && ours.holders[place] != step.number
+        };
         if let Some(place) = outputs(&step.inst).filter(Option::is_some).find(is_wrong) {
-            return Err((index, format!("is now the last to write {}, which so ends its region with another value", describe(place))));
+            return Err((
+                index,
+                format!(
+                    "is now the last to write {}, which so ends its region with another value",
+                    describe(place)
+                ),
+            ));
         }
     }
     Ok(())
@@ -178,8 +220,10 @@ impl Trace {
         let mut trace = Trace { steps: Vec::new(), holders: HashMap::new() };
         for &inst in region {
             let effects = inst.effects();
-            let read = places(effects.reads.map(Operand::Reg).chain(effects.loads), effects.reads_flags);
-            let inputs = Vec::from_iter(read.map(|place| (place, trace.holders.get(&place).copied())));
+            let read =
+                places(effects.reads.map(Operand::Reg).chain(effects.loads), effects.reads_flags);
+            let inputs =
+                Vec::from_iter(read.map(|place| (place, trace.holders.get(&place).copied())));
             let next = numbers.len();
             let number = *numbers.entry((inst, inputs.clone())).or_insert(next);
             trace.holders.extend(outputs(&inst).map(|place| (place, number)));

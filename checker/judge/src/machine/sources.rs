@@ -10,10 +10,13 @@ pub fn many_arguments(rng: &mut Rng) -> String {
     let all = || types.iter().enumerate();
     let params = list(all().map(|(n, kind)| format!("p{n}: {kind}")), ", ");
     let prints = list(all().map(|(n, _)| format!("putd(p{n})")), " : ");
-    let others = all().map(|(_, kind)| rng.choice(Vec::from_iter(all().filter(|(_, it)| *it == kind))));
+    let others =
+        all().map(|(_, kind)| rng.choice(Vec::from_iter(all().filter(|(_, it)| *it == kind))));
     let passed = list(others.flatten().map(|(n, _)| format!("p{n}")), ", ");
     let args = list(all().map(|(n, _)| 100 * n + rng.usize(..100)), ", ");
-    format!("def show({params}) {prints}\ndef pass({params}) show({passed}) : {prints}\npass({args})\n")
+    format!(
+        "def show({params}) {prints}\ndef pass({params}) show({passed}) : {prints}\npass({args})\n"
+    )
 }
 
 /// More values are live than there are registers, through operations of every kind.
@@ -21,12 +24,30 @@ pub fn many_values(rng: &mut Rng) -> String {
     let (kind, count) = (if rng.bool() { "int" } else { "float" }, rng.usize(20..=26));
     let forms: &[&str] = match kind {
         "int" => &[
-            "A + B", "A - B * C", "A + B * 4", "A * 3 - B", "-A", "A / 7 + B % 10", "A % (B % 5 + 9)",
-            "int(A < B) + C", "if A < B then C else A", "id(A) - B", "int(float(A % 100) / 2) + B",
+            "A + B",
+            "A - B * C",
+            "A + B * 4",
+            "A * 3 - B",
+            "-A",
+            "A / 7 + B % 10",
+            "A % (B % 5 + 9)",
+            "int(A < B) + C",
+            "if A < B then C else A",
+            "id(A) - B",
+            "int(float(A % 100) / 2) + B",
         ],
         _ => &[
-            "A + B", "A - B * 0.5", "A * A / (B * B + 1)", "-A", "fabs(A) - B", "sqrt(fabs(A)) + C",
-            "floor(A / 3)", "(A == B) + C", "if A < B then C else A", "id(A) - B", "float(int(A)) - C",
+            "A + B",
+            "A - B * 0.5",
+            "A * A / (B * B + 1)",
+            "-A",
+            "fabs(A) - B",
+            "sqrt(fabs(A)) + C",
+            "floor(A / 3)",
+            "(A == B) + C",
+            "if A < B then C else A",
+            "id(A) - B",
+            "float(int(A)) - C",
         ],
     };
     let values = list((0..count).map(|n| format!("v{n} = x * {} - {n}", rng.u8(2..40))), ",\n  ");
@@ -38,14 +59,19 @@ pub fn many_values(rng: &mut Rng) -> String {
     let body = list((0..count).map(statement), " :\n  ");
     let body = if rng.bool() { format!("(for i: int = 0, i < 1 in\n  {body})") } else { body };
     let prints = list((0..count).map(|n| format!("putd(v{n})")), " :\n  ");
-    format!("def id(x: {kind}) -> {kind} x\ndef f(x: {kind}) var\n  {values} in\n  {body} :\n  {prints}\nf({})\n", rng.u8(2..9))
+    format!(
+        "def id(x: {kind}) -> {kind} x\ndef f(x: {kind}) var\n  {values} in\n  {body} :\n  {prints}\nf({})\n",
+        rng.u8(2..9)
+    )
 }
 
 /// A loop that updates a few values often, while `cold` others wait for its end. The text names
 /// those more often, so only by weighing the loop does one see which matter.
 pub fn hot_loop(rng: &mut Rng, cold: usize) -> String {
     let (kind, hot) = (if rng.bool() { "int" } else { "float" }, rng.usize(3..=5));
-    let variables = (0..cold).map(|n| format!("c{n} = x + {n}")).chain((0..hot).map(|n| format!("h{n} = x - {n}")));
+    let variables = (0..cold)
+        .map(|n| format!("c{n} = x + {n}"))
+        .chain((0..hot).map(|n| format!("h{n} = x - {n}")));
     let variables = list(variables, ", ");
     let mut order = Vec::from_iter(0..hot);
     rng.shuffle(&mut order);
@@ -57,7 +83,10 @@ pub fn hot_loop(rng: &mut Rng, cold: usize) -> String {
     let updates = list(updates, " : ");
     let powers = (0..cold).map(|n| list([n; 12].iter().map(|n| format!("c{n}")), " * "));
     let sum = list((0..hot).map(|n| format!("h{n}")).chain(powers), "\n  + ");
-    format!("def f(x: {kind}) -> {kind} var {variables} in\n  (for i: {kind} = 0, i < 200 in {updates}) :\n  {sum}\nf({})\n", rng.u8(1..9))
+    format!(
+        "def f(x: {kind}) -> {kind} var {variables} in\n  (for i: {kind} = 0, i < 200 in {updates}) :\n  {sum}\nf({})\n",
+        rng.u8(1..9)
+    )
 }
 
 /// A sum of products that do not depend on one another.
@@ -79,16 +108,28 @@ pub fn long_chain_last(rng: &mut Rng) -> String {
 
 /// Comparisons whose results are values, amid arithmetic that also sets the flags.
 pub fn comparisons(rng: &mut Rng) -> String {
-    let terms = ["int(a < b)", "int(x / y < x)", "int(x == y)", "int(a * b > b)", "a * b * a", "b * b * b * b", "a - b"];
-    let body = list((0..rng.u8(5..=8)).map(|_| format!("({})", terms[rng.usize(..terms.len())])), " - ");
+    let terms = [
+        "int(a < b)",
+        "int(x / y < x)",
+        "int(x == y)",
+        "int(a * b > b)",
+        "a * b * a",
+        "b * b * b * b",
+        "a - b",
+    ];
+    let body =
+        list((0..rng.u8(5..=8)).map(|_| format!("({})", terms[rng.usize(..terms.len())])), " - ");
     format!("def f(a: int, b: int, x, y) -> int {body}\nf(2, 3, 1, 1); f(3, -2, 1, 2)\n")
 }
 
 /// Integer arithmetic with constants, of which some can go or become shifts, and some cannot.
 pub fn constant_arithmetic(rng: &mut Rng) -> String {
-    let steps = ["+ 0", "- 0", "* 1", "* 2", "* 16", "* 1024", "* 3", "* 12", "* -2", "+ 1", "- 2", "% 64"];
+    let steps =
+        ["+ 0", "- 0", "* 1", "* 2", "* 16", "* 1024", "* 3", "* 12", "* -2", "+ 1", "- 2", "% 64"];
     let count = rng.u8(4..=8);
-    let body = (0..count).fold("a".into(), |body: String, _| format!("({body} {})", steps[rng.usize(..steps.len())]));
+    let body = (0..count).fold("a".into(), |body: String, _| {
+        format!("({body} {})", steps[rng.usize(..steps.len())])
+    });
     format!("def f(a: int) -> int {body}\nf({}); f(-{})\n", rng.u8(1..), rng.u8(1..))
 }
 
@@ -99,7 +140,11 @@ pub fn nested_branches(rng: &mut Rng) -> String {
             return format!("putd({low})");
         }
         let middle = rng.u8(low + 1..high);
-        format!("(if i < {middle} then {} else {})", tree(rng, low, middle), tree(rng, middle, high))
+        format!(
+            "(if i < {middle} then {} else {})",
+            tree(rng, low, middle),
+            tree(rng, middle, high)
+        )
     }
     format!("def f(i: int) while (i = i + 1) < 9 in {}\nf(-1)\n", tree(rng, 0, 9))
 }

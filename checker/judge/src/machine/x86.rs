@@ -5,7 +5,7 @@ use phasebook_pipeline::machine::Machine;
 use phasebook_protocol::task::x86::{Question, Task};
 
 use super::{Baseline, sources};
-use crate::front::running::{ARITHMETIC, BRANCHES, CALLS, ERRORS, LOOPS, ORDER};
+use super::running::{ARITHMETIC, BRANCHES, CALLS, ERRORS, LOOPS, ORDER};
 use crate::programs::shrink;
 use crate::{Exam, Problem, Skill};
 
@@ -15,7 +15,13 @@ const SKILLS: &[Skill] = &[
     Skill {
         name: "frames and output",
         points: 1,
-        curated: &["42", "putd(1.5); putchard(65)", "1 + 2", "def f() 7; f()", "def f(x) x; f(1); f(2)"],
+        curated: &[
+            "42",
+            "putd(1.5); putchard(65)",
+            "1 + 2",
+            "def f() 7; f()",
+            "def f(x) x; f(1); f(2)",
+        ],
         generated: 3,
         generate: |rng| format!("putd({}) + putd({} + 0.5)", rng.u8(..), rng.u8(..)),
     },
@@ -60,5 +66,7 @@ const SKILLS: &[Skill] = &[
 fn pose(source: &str) -> Result<Problem, String> {
     let baseline = Baseline::new(source, |sample| Machine::reference().x86.generate(&sample.anf))?;
     let question = Question { program: baseline.sample.anf.clone() };
-    Ok(Problem::new::<Task>(&question, move |answer| baseline.check(&answer, Stage::Final).map(drop)))
+    Ok(Problem::new::<Task>(&question, move |answer| {
+        baseline.check(&answer, Stage::Final).map(drop)
+    }))
 }
