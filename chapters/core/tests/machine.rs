@@ -4,11 +4,10 @@ use phasebook_core::machine::Program;
 
 /// What the top level prints, or what is wrong with it.
 fn outcome(code: &str) -> String {
-    let dump = format!(
-        "ks.seventh:  # (int, int, int, int, int, int, int) -> int \n mov rax, [rsp + 8] \n ret
-         ks.top.level:  # pub () -> float \n {}",
-        code.replace('|', "\n")
-    );
+    let seventh =
+        "ks.seventh:  # (int, int, int, int, int, int, int) -> int | mov rax, [rsp + 8] | ret";
+    let callee = if code.contains("ks.seventh") { seventh } else { "" };
+    let dump = format!("{callee} | ks.top.level:  # pub () -> float | {code}").replace('|', "\n");
     let program: Program = dump.parse().unwrap();
     match program.verify().map(|()| program.run(&[], 10_000_000)) {
         Err(malformed) => malformed.0,
@@ -68,7 +67,10 @@ fn a_function_keeps_to_its_frame() {
 
 #[test]
 fn the_stack_is_aligned_at_calls() {
-    check("mov rdi, 1 | call rt_put_int | ret", "`call rt_put_int` needs rsp to be a multiple of 16");
+    check(
+        "mov rdi, 1 | call rt_put_int | ret",
+        "`call rt_put_int` needs rsp to be a multiple of 16",
+    );
 }
 
 #[test]
@@ -80,7 +82,11 @@ fn a_seventh_integer_goes_on_the_stack() {
 
 #[test]
 fn registers_are_saved_by_whom_the_convention_says() {
-    let around_call = |reg| format!("push {reg} | mov {reg}, 1 | mov rdi, 0 | call rt_put_int | mov rdi, {reg} | call rt_put_int | pop {reg} | ret");
+    let around_call = |reg| {
+        format!(
+            "push {reg} | mov {reg}, 1 | mov rdi, 0 | call rt_put_int | mov rdi, {reg} | call rt_put_int | pop {reg} | ret"
+        )
+    };
     check(&around_call("rbx"), "0\n1\n");
     check(&around_call("r10"), "needs rdi, but its value did not survive a call");
     check("movsd xmm0, 0.0 | mov r12, 1 | ret", "leaves r12 changed");
@@ -90,7 +96,9 @@ fn registers_are_saved_by_whom_the_convention_says() {
 
 #[test]
 fn idiv_faults_where_the_cpu_does() {
-    let divide = |a: i64, b: i64| format!("mov rax, {a} | mov rcx, {b} | cqo | idiv rcx | mov rdi, rax | {PRINT}");
+    let divide = |a: i64, b: i64| {
+        format!("mov rax, {a} | mov rcx, {b} | cqo | idiv rcx | mov rdi, rax | {PRINT}")
+    };
     check(&divide(-7, 2), "-3\n");
     check(&divide(i64::MIN, -1), "does not fit in 64 bits");
     check(&divide(1, 0), "is not defined");
@@ -114,5 +122,8 @@ fn runaways_end() {
     check(".L0: | jmp .L0", "too many steps");
     check("push rax | call ks.top.level | ret", "stack overflow");
     check("sub rsp, 2000000000 | push rax | ret", "stack overflow");
-    check("sub rsp, 8 | .L0: | sub rsp, 30000000 | push 1 | add rsp, 30000008 | movsd xmm0, 0.0 | call rt_sin | jmp .L0", "too many steps");
+    check(
+        "sub rsp, 8 | .L0: | sub rsp, 30000000 | push 1 | add rsp, 30000008 | movsd xmm0, 0.0 | call rt_sin | jmp .L0",
+        "too many steps",
+    );
 }

@@ -42,12 +42,18 @@ fn malformed_answers_fail_with_a_reason() {
         (first_inst, r#"{"Pop": "%i4294967295"}"#, "is not a Reg"),
         (first_inst, r#"{"Neg": {"Imm": 1}}"#, "no such instruction"),
         (first_inst, r#"{"Neg": {"Slot": {"Spill": 4294967295}}}"#, "slots"),
-        (first_inst, r#"{"Neg": {"Mem": {"base": "xmm0", "index": null, "offset": 0}}}"#, "an address is"),
+        (
+            first_inst,
+            r#"{"Neg": {"Mem": {"base": "xmm0", "index": null, "offset": 0}}}"#,
+            "an address is",
+        ),
     ];
     for id in EXERCISES {
         assert_eq!(judge(id, |_| {}), Ok(()));
         for (place, json, reason) in damages {
-            let damage = |answer: &mut Value| *answer.pointer_mut(place).unwrap() = serde_json::from_str(json).unwrap();
+            let damage = |answer: &mut Value| {
+                *answer.pointer_mut(place).unwrap() = serde_json::from_str(json).unwrap()
+            };
             let summary = judge(id, damage).unwrap_err().summary;
             assert!(summary.contains(reason), "{id}, {json}: {summary}");
         }
@@ -92,7 +98,10 @@ fn no_mutation_upsets_a_judge() {
                     0 => code.swap(a, b),
                     1 => code[a] = code[b],
                     2 => code[a] = code[a].map_regs(|reg| if rng.bool() { RSP } else { reg }),
-                    3 => code.insert(a, [mov(RSP, wild), add(RSP, wild), mov(RBP, wild)][rng.usize(..3)]),
+                    3 => code.insert(
+                        a,
+                        [mov(RSP, wild), add(RSP, wild), mov(RBP, wild)][rng.usize(..3)],
+                    ),
                     4 => code.insert(a, Inst::Push(at(RSP, wild as i32))),
                     _ => _ = code.remove(a),
                 }

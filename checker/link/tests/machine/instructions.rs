@@ -4,7 +4,9 @@
 use fastrand::Rng;
 use phasebook_core::machine::convention::CALLEE_SAVED;
 use phasebook_core::machine::reg::*;
-use phasebook_core::machine::{Address, Callee, Cond, Function, Inst, Label, Op, Operand, Program, Stage, asm::*};
+use phasebook_core::machine::{
+    Address, Callee, Cond, Function, Inst, Label, Op, Operand, Program, Stage, asm::*,
+};
 use phasebook_core::prim::{Kind, Routine, Scalar};
 use phasebook_core::support::Id;
 use phasebook_pipeline::machine::assemble;
@@ -12,8 +14,10 @@ use phasebook_pipeline::machine::assemble;
 use crate::executables::{assert_prints, run_linked, through_gnu_as};
 use crate::on_cpu;
 
-const INTS: [i64; 12] = [0, 1, -1, 5, 63, 127, 128, -129, 0x7fff_ffff, 0x8000_0000, i64::MAX, i64::MIN];
-const FLOATS: [f64; 10] = [0.0, -0.0, 1.5, -2.5, 1e300, 9.3e18, -9.3e18, 1e-320, f64::INFINITY, f64::NAN];
+const INTS: [i64; 12] =
+    [0, 1, -1, 5, 63, 127, 128, -129, 0x7fff_ffff, 0x8000_0000, i64::MAX, i64::MIN];
+const FLOATS: [f64; 10] =
+    [0.0, -0.0, 1.5, -2.5, 1e300, 9.3e18, -9.3e18, 1e-320, f64::INFINITY, f64::NAN];
 const SLOTS: i32 = 21;
 
 #[test]
@@ -27,7 +31,10 @@ fn the_emulator_and_both_assemblers_agree_with_the_cpu() {
         assert_eq!(emulated.end, Ok(()));
         assert!(on_cpu(&program, &[]) == emulated);
         assert_prints(run_linked(&through_gnu_as(&program), &program, &[], false), &emulated);
-        assert_prints(run_linked(&assemble(&program).object_file(), &program, &[], false), &emulated);
+        assert_prints(
+            run_linked(&assemble(&program).object_file(), &program, &[], false),
+            &emulated,
+        );
     }
 }
 
@@ -38,7 +45,13 @@ fn program(rng: &mut Rng) -> Program {
     code.push(add(RSP, i64::from(8 * SLOTS)));
     code.extend(CALLEE_SAVED.into_iter().rev().map(Inst::Pop));
     code.push(Inst::Ret);
-    let main = Function { name: "main".into(), is_entry: true, params: vec![], result: Scalar::Float, code };
+    let main = Function {
+        name: "main".into(),
+        is_entry: true,
+        params: vec![],
+        result: Scalar::Float,
+        code,
+    };
     Program { stage: Stage::Final, functions: vec![main].into() }
 }
 
@@ -46,9 +59,11 @@ fn program(rng: &mut Rng) -> Program {
 fn trial(rng: &mut Rng, label: Label, code: &mut Vec<Inst>) {
     let inst = std::iter::repeat_with(|| instruction(rng)).find(Inst::is_encodable).unwrap();
     let effects = inst.effects();
-    let is_float = |operand: Operand| operand.reg().is_some_and(|reg| reg.scalar() == Scalar::Float);
+    let is_float =
+        |operand: Operand| operand.reg().is_some_and(|reg| reg.scalar() == Scalar::Float);
     if let Some(slot @ Operand::Mem(_)) = effects.loads {
-        let holds_float = inst.operands().any(is_float) || matches!(inst, Inst::Binary(Op::Cvttsd2si, ..));
+        let holds_float =
+            inst.operands().any(is_float) || matches!(inst, Inst::Binary(Op::Cvttsd2si, ..));
         code.extend([mov(RAX, if holds_float { float(rng) } else { int(rng) }), mov(slot, RAX)]);
     }
     code.extend([mov(RAX, int(rng)), mov(RCX, int(rng)), cmp(RAX, RCX)]);
@@ -56,13 +71,19 @@ fn trial(rng: &mut Rng, label: Label, code: &mut Vec<Inst>) {
         code.push(copy(reg, if is_float(reg.into()) { float(rng) } else { int(rng) }));
     }
     match inst {
-        Inst::Idiv(divisor) => code.extend([mov(divisor, if rng.bool() { 7 } else { -3 }), Inst::Cqo, inst]),
+        Inst::Idiv(divisor) => {
+            code.extend([mov(divisor, if rng.bool() { 7 } else { -3 }), Inst::Cqo, inst])
+        }
         Inst::Push(_) => code.extend([inst, Inst::Pop(RDI)]),
         _ => code.push(inst),
     }
 
-    let spoils_flags = matches!(inst, Inst::Binary(Op::Imul | Op::Shl | Op::Shr | Op::Sar, ..) | Inst::Idiv(_) | Inst::WideMul(_));
-    let results = effects.writes.map(|reg| if reg == RSP { RDI } else { reg }.into()).chain(effects.stores);
+    let spoils_flags = matches!(
+        inst,
+        Inst::Binary(Op::Imul | Op::Shl | Op::Shr | Op::Sar, ..) | Inst::Idiv(_) | Inst::WideMul(_)
+    );
+    let results =
+        effects.writes.map(|reg| if reg == RSP { RDI } else { reg }.into()).chain(effects.stores);
     let mut kind = Kind::Int;
     match rng.choice(Vec::from_iter(results)).filter(|_| spoils_flags || rng.u8(..3) > 0) {
         // Which NaN arithmetic gives is not specified, so floats are printed as floats.
@@ -73,7 +94,10 @@ fn trial(rng: &mut Rng, label: Label, code: &mut Vec<Inst>) {
         Some(result) => code.push(mov(RDI, result)),
         None => {
             code.extend([mov(RDI, 1), Inst::J(cond(rng), label), mov(RDI, 0)]);
-            code.extend(vec![mov(RAX, i64::MAX); if rng.u8(..4) == 0 { rng.usize(10..15) } else { 0 }]);
+            code.extend(vec![
+                mov(RAX, i64::MAX);
+                if rng.u8(..4) == 0 { rng.usize(10..15) } else { 0 }
+            ]);
             code.extend((rng.u8(..4) == 0).then_some(Inst::Align));
             code.push(Inst::Label(label));
         }
@@ -91,7 +115,10 @@ fn instruction(rng: &mut Rng) -> Inst {
         (5, from) => Inst::Cmov(cond(rng), reg(rng), from),
         (6, _) => {
             let index = rng.bool().then(|| (reg(rng), 1 << rng.u8(..4)));
-            lea(reg(rng), Address { base: reg(rng), index, offset: INTS[rng.usize(..INTS.len())] as i32 })
+            lea(
+                reg(rng),
+                Address { base: reg(rng), index, offset: INTS[rng.usize(..INTS.len())] as i32 },
+            )
         }
         (_, first) => {
             let ops = Op::ALL.iter().filter(|&&op| op != Op::Lea);

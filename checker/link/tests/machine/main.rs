@@ -11,6 +11,7 @@ mod selection;
 use fastrand::Rng;
 use phasebook_core::machine::{Program, Stage};
 use phasebook_core::recorder::{Behaviour, record};
+use phasebook_core::runtime::STACK_BYTES;
 use phasebook_judge::exam;
 use phasebook_judge::marking::Paper;
 use phasebook_judge::programs::{Sample, Shape, generate};
@@ -79,10 +80,14 @@ fn every_route_agrees_with_the_interpreter() {
 /// These have more values and arguments than there are registers.
 #[test]
 fn every_route_agrees_on_the_exams_cases() {
-    for id in ["x86", "regalloc", "schedule", "peephole"] {
-        let paper = Paper::new(exam(id).unwrap(), 1, &[]).unwrap();
-        paper.problems().for_each(|(source, _)| check(source));
-    }
+    let test = || {
+        for id in ["x86", "regalloc", "schedule", "peephole"] {
+            let paper = Paper::new(exam(id).unwrap(), 1, &[]).unwrap();
+            paper.problems().for_each(|(source, _)| check(source));
+        }
+    };
+    // The interpreter recurses deeply in some.
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]

@@ -49,11 +49,17 @@ fn division_by_constants_is_exact() {
 
 #[test]
 fn what_may_wrap_is_not_taken_for_positive() {
-    check("def f(n: int) for i: int = 9223372036854775806, i != n in putd(i % 10) + putd(i / 4); f(-9223372036854775807)");
-    check("def f(n: int) for i: int = 9223372036854775806, (i <= n && i > 0) in putd(i % 10); f(9223372036854775807)");
+    check(
+        "def f(n: int) for i: int = 9223372036854775806, i != n in putd(i % 10) + putd(i / 4); f(-9223372036854775807)",
+    );
+    check(
+        "def f(n: int) for i: int = 9223372036854775806, (i <= n && i > 0) in putd(i % 10); f(9223372036854775807)",
+    );
     check("def f(n: int, k: int) while n > k in putd(n % 4) : putd(n / 3) : n = n - 1; f(2, -5)");
     check("def f(n: int) for i: int = -3, i < n in putd(i % 2) + putd(i / 2); f(3)");
-    check("def f(a: int, b: int) putd(a % b) + putd(a / b); f(7, -1); f(-9223372036854775808, -1); f(-7, 2); f(1, 0)");
+    check(
+        "def f(a: int, b: int) putd(a % b) + putd(a / b); f(7, -1); f(-9223372036854775808, -1); f(-7, 2); f(1, 0)",
+    );
 }
 
 #[test]
@@ -61,7 +67,9 @@ fn float_shortcuts_round_alike() {
     let divisors = ["2", "-0.25", "3", "8.98846567431158e307", "5e-324", "0", "(1 / 0)"];
     let body = divisors.map(|d| format!("putd(x / {d})")).join(" + ");
     let calls = "f(1); f(-0); f(0 / 0); f(1e-320); f(1.7e308); f(-2.5); f(4503599627370497)";
-    check(&format!("def f(x) {body} + putd(x * 2) + putd(1 / floor(x)) + putd(1 / ceil(x)) + putd(1 / fabs(x)) + putd(sqrt(x)); {calls}"));
+    check(&format!(
+        "def f(x) {body} + putd(x * 2) + putd(1 / floor(x)) + putd(1 / ceil(x)) + putd(1 / fabs(x)) + putd(sqrt(x)); {calls}"
+    ));
 }
 
 /// Values that live through hundreds of blocks, inside a loop and out, get approximate ranges.
@@ -72,19 +80,28 @@ fn long_functions_are_allocated_correctly() {
         let (a, b) = (at * 7 % 40, at / 10);
         format!("(if n{a} % 3 == 0 then v{b} = sin(v{a}) + i else (n{b} = n{b} + n{a} + 1 : putd(v{a}))) :\n")
     }));
-    check(&format!("def f(x, k: int) var {variables} i = 0 in (while i < 3 in {steps} i = i + 1) : {steps} v0; f(1, 2); f(3, 4)"));
+    check(&format!(
+        "def f(x, k: int) var {variables} i = 0 in (while i < 3 in {steps} i = i + 1) : {steps} v0; f(1, 2); f(3, 4)"
+    ));
 }
 
 #[test]
 fn a_counted_loop_has_nothing_to_spare() {
-    let sum = inner_loop("def f(n: int) -> int var s: int = 0 in (for i: int = 0, i < n in s = s + i * 8) : s");
+    let sum = inner_loop(
+        "def f(n: int) -> int var s: int = 0 in (for i: int = 0, i < n in s = s + i * 8) : s",
+    );
     assert_eq!(sum.len(), 4, "{sum:#?}");
 }
 
 #[test]
 fn digits_take_one_multiplication_and_no_division() {
-    let digits = inner_loop("def f(n: int) -> int var s: int = 0 in (while n > 0 in s = s + n % 10 : n = n / 10) : s");
-    assert_eq!(digits.iter().filter(|inst| matches!(inst, Inst::WideMul(_) | Inst::Idiv(_))).count(), 1);
+    let digits = inner_loop(
+        "def f(n: int) -> int var s: int = 0 in (while n > 0 in s = s + n % 10 : n = n / 10) : s",
+    );
+    assert_eq!(
+        digits.iter().filter(|inst| matches!(inst, Inst::WideMul(_) | Inst::Idiv(_))).count(),
+        1
+    );
     assert!(!digits.iter().any(|inst| matches!(inst, Inst::Idiv(_) | Inst::Binary(Op::Shr, ..))));
 }
 
