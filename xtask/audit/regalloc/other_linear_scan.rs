@@ -1,6 +1,6 @@
-//! Linear scan over intervals without holes, with hints, evicting the interval of least weight.
+//! Linear scan with lifetime holes and hints, evicting the intervals of least weight.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use phasebook_core::machine::asm::copy;
 use phasebook_core::machine::reg::*;
@@ -12,10 +12,9 @@ pub struct Regalloc;
 
 const INTS: [Reg; 13] = [R15, R14, R13, R12, RBP, RBX, R9, R8, RDI, RSI, RDX, RCX, RAX];
 
-#[derive(Clone, Copy)]
-struct Interval {
-    start: usize,
-    end: usize,
+#[derive(Default)]
+struct Life {
+    positions: BTreeSet<usize>,
     weight: u64,
 }
 
@@ -51,33 +50,34 @@ impl AllocateRegisters for Regalloc {
 }
 
 fn scan(program: &Program, function: &Function) -> BTreeMap<Reg, Reg> {
-    let (intervals, fixed) = intervals(program, function);
-    let mut order = Vec::from_iter(intervals.keys().copied());
-    order.sort_by_key(|reg| intervals[reg].start);
+    let lives = lives(program, function);
+    let mut order = Vec::from_iter(lives.keys().copied().filter(|reg| reg.is_virtual()));
+    order.sort_by_key(|reg| lives[reg].positions.first());
+    let copies = function.code.iter().filter_map(Inst::as_copy);
+    let copies = Vec::from_iter(copies.flat_map(|(a, b)| [(a, b), (b, a)]));
     let mut homes: BTreeMap<Reg, Reg> = BTreeMap::new();
     let mut active: Vec<Reg> = Vec::new();
     for reg in order {
-        let Interval { start, end, weight } = intervals[&reg];
-        active.retain(|other| intervals[other].end >= start);
+        let Life { positions, weight } = &lives[&reg];
+        active.retain(|other| lives[other].positions.last() >= positions.first());
+        let overlaps =
+            |other: &Reg| lives.get(other).is_some_and(|it| !it.positions.is_disjoint(positions));
         let all = match reg.scalar() {
             Scalar::Int => INTS.to_vec(),
             Scalar::Float => (XMM0.index()..XMM14.index()).map(Reg::new).collect(),
         };
-        let allowed = |it: &Reg| !fixed[it.index()].iter().any(|at| (start..=end).contains(at));
-        let copies =
-            function.code.iter().filter_map(Inst::as_copy).flat_map(|(a, b)| [(a, b), (b, a)]);
-        let hints = copies.filter(|&(a, _)| a == reg).filter_map(|(_, b)| homes.get(&b).copied());
-        let free =
-            hints.chain(all).filter(allowed).find(|it| active.iter().all(|a| homes[a] != *it));
-        let home = free.or_else(|| {
-            let rivals = active.iter().filter(|a| a.scalar() == reg.scalar() && allowed(&homes[a]));
-            let victim = *rivals
-                .min_by_key(|a| intervals[a].weight)
-                .filter(|a| intervals[a].weight < weight)?;
-            active.retain(|&other| other != victim);
-            homes.remove(&victim)
-        });
-        if let Some(home) = home {
+        let partners = copies.iter().filter(|(a, _)| *a == reg);
+        let hints = partners.filter_map(|(_, b)| homes.get(b).copied());
+        let rivals = |home: Reg| {
+            Vec::from_iter(active.iter().copied().filter(|it| homes[it] == home && overlaps(it)))
+        };
+        let price = |home: &Reg| rivals(*home).iter().map(|it| lives[it].weight).sum::<u64>();
+        let best = hints.chain(all).filter(|home| !overlaps(home)).min_by_key(price);
+        if let Some(home) = best.filter(|home| price(home) < *weight) {
+            for victim in rivals(home) {
+                active.retain(|&other| other != victim);
+                homes.remove(&victim);
+            }
             homes.insert(reg, home);
             active.push(reg);
         }
@@ -85,26 +85,18 @@ fn scan(program: &Program, function: &Function) -> BTreeMap<Reg, Reg> {
     homes
 }
 
-/// The virtual registers' intervals, and the positions at which each physical one is taken.
-fn intervals(program: &Program, function: &Function) -> (BTreeMap<Reg, Interval>, Vec<Vec<usize>>) {
+fn lives(program: &Program, function: &Function) -> BTreeMap<Reg, Life> {
     let code = &function.code;
     let (blocks, labels) = (Blocks::new(code), Labels::new(code));
     let liveness = blocks.liveness(program, function);
     let loops = Vec::from_iter(
         (0..code.len()).filter_map(|end| Some(labels.find(code[end].target()?)?..end)),
     );
-    let (mut intervals, mut fixed) = (BTreeMap::new(), vec![Vec::new(); Reg::PHYSICAL_COUNT]);
-    let mut touch = |reg: Reg, at: usize, weight: u64| {
-        if reg.is_virtual() {
-            let it = intervals.entry(reg).or_insert(Interval { start: at, end: at, weight: 0 });
-            *it = Interval {
-                start: it.start.min(at),
-                end: it.end.max(at),
-                weight: it.weight + weight,
-            };
-        } else {
-            fixed[reg.index()].push(at);
-        }
+    let mut lives: BTreeMap<Reg, Life> = BTreeMap::new();
+    let mut touch = |reg: Reg, position: usize, weight: u64| {
+        let life = lives.entry(reg).or_default();
+        life.positions.insert(position);
+        life.weight += weight;
     };
     for block in blocks.ids() {
         let mut live = liveness.live_out(block).to_vec();
@@ -119,5 +111,5 @@ fn intervals(program: &Program, function: &Function) -> (BTreeMap<Reg, Interval>
             live.iter().for_each(|&reg| touch(reg, 2 * index, 0));
         }
     }
-    (intervals, fixed)
+    lives
 }

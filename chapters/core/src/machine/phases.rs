@@ -34,10 +34,11 @@ pub trait GenerateX86 {
 ///
 /// - `# goal: few spills`: the answer touches spill slots at most a fifth as often as the question's
 ///   instructions name virtual registers;
-/// - `# goal: few copies`: the answer moves a value among registers and spill slots at most half as
-///   often as the question does. A move from a register to itself counts, so drop it.
+/// - `# goal: few copies`: the answer moves a value among registers and spill slots at most a third
+///   as often as the question does. A move from a register to itself counts, so drop it.
 ///
-/// Graph colouring and linear scan can both meet the goals with room to spare.
+/// Graph colouring with coalescing meets the goals with room to spare. So does linear scan, if its
+/// intervals have holes, and it heeds copies and the weight of loops.
 pub trait AllocateRegisters {
     fn allocate(&self, program: &Program) -> Program;
 }

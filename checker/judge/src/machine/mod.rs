@@ -2,8 +2,6 @@
 
 mod peephole;
 mod regalloc;
-#[path = "../front/running.rs"]
-mod running;
 mod schedule;
 mod sources;
 mod x86;

@@ -20,8 +20,8 @@ const SKILLS: &[Skill] = &[
         curated: &[
             "# goal: fewer loads\ndef f(a b) (a + b) * b - a; f(1, 2)",
             "# goal: fewer loads\ndef f(a: int, b: int) putd(a * b) + putd(b / (a - b)) + pow(2, float(a)); f(7, 5)",
-            "# goal: fewer loads\ndef f(a: int) var i: int = 0, k = a + 1 in while k > (i = i + 1) in putd(i); f(3)",
-            "# goal: fewer loads\ndef f(x) var i = 0, k = x + 1 in while k > (i = i + 1) in putd(i); f(3)",
+            "# goal: fewer loads\ndef f(n: int) while (n = n - 1) > 0 in putd(n) : n * 2; f(3)",
+            "# goal: fewer loads\ndef f(x) while (x = x - 1) > 0 in putd(x); f(3)",
             "# goal: fewer loads\ndef f(a b c d e f g h i) a - i; def g(x) f(1, 2, 3, 4, 5, 6, 7, 8, x + 1) + f(x, x, x, x, x, x, x, x, x); g(1)",
         ],
         generated: 15,

@@ -84,7 +84,7 @@ const SKILLS: &[Skill] = &[
             "# goal: few copies\ndef f(a b c) (for i = 0, i < 30 in if i < 9 then b = b + 1 else if i < 19 then c = c - b else a = a + c) : a; f(1, 2, 3)",
         ],
         generated: 8,
-        generate: |rng| format!("# goal: few copies\n{}", sources::hot_loop(rng, 0)),
+        generate: |rng| format!("# goal: few copies\n{}", sources::many_joins(rng)),
     },
 ];
 
@@ -114,7 +114,7 @@ const GOALS: [(&str, Goal); 2] = [
         Goal {
             cost: is_copy,
             budget: is_copy,
-            share: 2,
+            share: 3,
             what: "copies",
             advice: "do the two ends of a copy get the same register where they can, and is the copy then dropped?",
         },
@@ -122,7 +122,7 @@ const GOALS: [(&str, Goal); 2] = [
 ];
 
 /// A case sets a goal only if the reference stays this many times below it.
-const ROOM_TO_SPARE: u64 = 3;
+const ROOM_TO_SPARE: u64 = 2;
 
 fn pose(source: &str) -> Result<Problem, String> {
     let (goal, baseline) = (goal(source, &GOALS)?, Baseline::new(source, selected)?);

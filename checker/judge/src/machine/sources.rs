@@ -89,6 +89,20 @@ pub fn hot_loop(rng: &mut Rng, cold: usize) -> String {
     )
 }
 
+/// A loop of branches whose arms update different values, so that most of its work is copying.
+pub fn many_joins(rng: &mut Rng) -> String {
+    let mut names = ['a', 'b', 'c', 'd', 'e', 'g'];
+    let (params, sum) = (list(names.iter(), " "), list(names.iter(), " + "));
+    let branch = |_| {
+        rng.shuffle(&mut names);
+        let [then, otherwise] = [&names[..3], &names[3..]]
+            .map(|arm| list(arm.iter().map(|name| format!("{name} = {name} + 1")), " : "));
+        format!("(if i < {} then {then} else {otherwise})", rng.u8(5..25))
+    };
+    let body = list((0..4).map(branch), " :\n  ");
+    format!("def f({params}) (for i = 0, i < 30 in\n  {body}) :\n  {sum}\nf(1, 2, 3, 4, 5, 6)\n")
+}
+
 /// A sum of products that do not depend on one another.
 pub fn chains(rng: &mut Rng, kind: &str) -> String {
     let chain = |rng: &mut Rng| {

@@ -4,8 +4,8 @@ use phasebook_core::machine::Stage;
 use phasebook_pipeline::machine::Machine;
 use phasebook_protocol::task::x86::{Question, Task};
 
-use super::running::{ARITHMETIC, BRANCHES, CALLS, ERRORS, LOOPS, ORDER};
 use super::{Baseline, sources};
+use crate::front::running::{ARITHMETIC, BRANCHES, CALLS, ERRORS, LOOPS, ORDER};
 use crate::programs::shrink;
 use crate::{Exam, Problem, Skill};
 
