@@ -88,7 +88,7 @@ fn a_doubtful_word_is_never_taken_silently() {
         "S -> a B",
         "S -> a // b",
         "s -> <undefined>",
-        "S -> AB",
+        "S -> pqr",
     ] {
         assert_eq!(read(text).unwrap().notes.len(), 1, "{text}");
     }

@@ -113,7 +113,7 @@ impl<'a> Splitter<'a> {
             Reading::Ambiguous(letters.join(" "))
         } else if let Some(guess) = self.around_nonterminals(part) {
             Reading::Ambiguous(guess)
-        } else if self.has_short_names && (self.is_compact || letters.len() == 2) {
+        } else if self.has_short_names {
             Reading::Doubtful("put blanks in it if it is several")
         } else {
             Reading::Whole

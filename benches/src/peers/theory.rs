@@ -1,1 +1,0 @@
-//! Against flex, bison and regex-automata.
