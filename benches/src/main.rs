@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use phasebook_benches::peers::{engines, front_end, scaling, tools};
+use phasebook_benches::peers::{engines, front_end, scaling, theory, tools};
 
 #[derive(Parser)]
 struct Peers {
@@ -44,7 +44,7 @@ fn main() -> anyhow::Result<()> {
             Part::Engines => engines::run(&phasebook, &set, rounds, !no_python),
             Part::FrontEnd => front_end::run(rounds),
             Part::Scaling => Ok(scaling::run()),
-            Part::Theory => Ok(format!("{data:?}")),
+            Part::Theory => theory::run(&phasebook, data.as_deref(), rounds),
             Part::Tools => tools::run(&phasebook, rounds),
         })?;
         println!("{report}");
