@@ -8,6 +8,10 @@ use std::process::Command;
 fn main() {
     let cargo = |name| var(name).expect("cargo sets it");
     let out = Path::new(&cargo("OUT_DIR")).to_owned();
+    // The rest of the course must still build where executables cannot be made.
+    if cargo("CARGO_CFG_TARGET_OS") != "linux" {
+        return fs::write(out.join("library.o"), []).expect("the folder is writable");
+    }
     let sources = [
         Path::new(&cargo("DEP_PHASEBOOK_CORE_SRC")).join("runtime.rs"),
         Path::new(&cargo("DEP_PHASEBOOK_NATIVE_SRC")).join("routines.rs"),

@@ -26,6 +26,7 @@ pub struct Executable<'a> {
 
 #[derive(Debug)]
 pub enum LinkError {
+    NotLinux,
     /// The pieces could not be put in a temporary folder.
     Scratch(io::Error),
     NoCompiler(io::Error),
@@ -38,6 +39,9 @@ pub enum LinkError {
 impl Executable<'_> {
     /// Writes the executable to `path`. If linking fails, whatever was there stays.
     pub fn link(&self, path: &Path) -> Result<(), LinkError> {
+        if !cfg!(target_os = "linux") {
+            return Err(LinkError::NotLinux);
+        }
         let folder = tempfile::tempdir().map_err(LinkError::Scratch)?;
         let main = self.main();
         let pieces =
@@ -71,6 +75,7 @@ fn escaped(text: &str) -> String {
 impl fmt::Display for LinkError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            LinkError::NotLinux => f.write_str("executables can be made only on Linux"),
             LinkError::Scratch(why) => write!(f, "cannot write to a temporary folder: {why}"),
             LinkError::NoCompiler(why) => {
                 write!(f, "cannot run `cc`, which links executables: {why}; install gcc or clang")

@@ -16,6 +16,9 @@ use crate::routines::Activation;
 /// Ignored by default, and passed on in silence by debuggers.
 pub const INTERRUPT_SIGNAL: c_int = libc::SIGURG;
 
+const FAULT_SIGNAL: c_int =
+    if cfg!(target_vendor = "apple") { libc::SIGBUS } else { libc::SIGSEGV };
+
 static EARLIER_FAULT_ACTION: OnceLock<libc::sigaction> = OnceLock::new();
 
 thread_local!(static GUARD: Cell<(usize, usize)> = const { Cell::new((0, 0)) });
@@ -30,7 +33,7 @@ impl Handlers {
     pub fn enter(stack: &Stack) -> Handlers {
         EARLIER_FAULT_ACTION.get_or_init(|| {
             install(INTERRUPT_SIGNAL, on_interrupt);
-            install(libc::SIGSEGV, on_fault)
+            install(FAULT_SIGNAL, on_fault)
         });
         let outer_guard = GUARD.replace((stack.guard().start, stack.guard().end));
         Handlers { outer_guard, outer_signal_stack: swap_signal_stack(stack.for_signals()) }

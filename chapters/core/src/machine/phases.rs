@@ -64,9 +64,10 @@ pub trait ScheduleInstructions {
 ///
 /// The question is the plain translation of ANF, and both it and the answer are at
 /// [`Stage::Final`](super::Stage::Final). In the question the flags are never live at a label or
-/// after `jmp`, and `rax` and `xmm0` may be live anywhere. No answer may run more instructions than
-/// its question. A case's first line sets a goal, which counts instructions of one kind as they
-/// run. The answer must save at least three quarters of what these rules do, when they are applied
+/// after `jmp`. No answer may run more instructions than its question.
+///
+/// A case's first line sets a goal, which counts instructions of one kind as they run. The
+/// answer must save at least three quarters of what these rules do, when they are applied
 /// until none fits. `m` is memory, `r` and `s` are registers, and `mov` stands for `movsd` too.
 ///
 /// | goal: fewer | rule | becomes |

@@ -150,7 +150,7 @@ impl<'a> Selector<'a> {
     fn move_to(&mut self, to: Reg, from: ssa::Operand) {
         let inst = match from {
             ssa::Operand::Var(var) => copy(to, self.reg_of(var)),
-            ssa::Operand::Const(value) if value == Value::Float(0.0) => xorpd(to, to),
+            ssa::Operand::Const(Value::Float(x)) if x.to_bits() == 0 => xorpd(to, to),
             ssa::Operand::Const(value) => copy(to, value),
         };
         self.emit([inst]);
