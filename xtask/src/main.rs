@@ -1,5 +1,6 @@
 //! Maintainers' tasks. `./x` finds LLVM, then hands over to this program.
 
+mod book;
 mod conformance;
 mod course;
 mod project;
@@ -19,6 +20,8 @@ enum Task {
     /// Check the product against a folder of outside test files
     Conformance { folder: PathBuf },
     #[command(flatten)]
+    Book(book::Task),
+    #[command(flatten)]
     Course(course::Task),
 }
 
@@ -27,6 +30,7 @@ fn main() -> anyhow::Result<()> {
         Task::Project(task) => task.run(),
         Task::Build => workspace::build().map(drop),
         Task::Conformance { folder } => conformance::check(&folder),
+        Task::Book(task) => task.run(),
         Task::Course(task) => task.run(),
     }
 }

@@ -1,5 +1,6 @@
 //! The subcommands, grouped by who uses them.
 
+mod book;
 mod instructor;
 mod language;
 mod learner;
@@ -13,6 +14,8 @@ use crate::exit::Outcome;
 pub enum Command {
     #[command(flatten)]
     Learner(learner::Command),
+    #[command(flatten)]
+    Book(book::Command),
     #[command(flatten)]
     Instructor(instructor::Command),
     #[command(flatten)]
@@ -30,6 +33,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::Learner(command) => command.run(),
+            Command::Book(command) => command.run(),
             Command::Instructor(command) => command.run(),
             Command::Theory(command) => command.run(),
             Command::Language(command) => command.run(),
