@@ -10,6 +10,7 @@ use phasebook_kit::{Language, Limits, PUBLIC_SEED, Rules, bad_input, exam, files
 use serde::{Deserialize, Serialize};
 
 use crate::lateness::{Deadlines, LatePolicy, read_time};
+use crate::problem::{ProblemTable, SetProblem};
 
 const FORMAT: u32 = 1;
 
@@ -25,6 +26,7 @@ pub struct Assignment {
     pub rules: Rules,
     /// The instructor's own cases, by exercise.
     pub extra: BTreeMap<String, Vec<ExtraCase>>,
+    pub(crate) problems: Vec<SetProblem>,
     pub(crate) zone: Option<TimeZone>,
     pub(crate) deadlines: Option<Deadlines>,
 }
@@ -48,7 +50,10 @@ struct CourseFile {
 #[serde(deny_unknown_fields)]
 struct AssignmentTable {
     name: String,
+    #[serde(default)]
     exercises: BTreeMap<String, f64>,
+    #[serde(default, skip_serializing)]
+    problems: BTreeMap<String, ProblemTable>,
     /// A TOML date and time, or a string that holds one.
     deadline: Option<toml::Value>,
     #[serde(skip_serializing)]
@@ -76,6 +81,7 @@ impl Assignment {
             seed: PUBLIC_SEED,
             rules: Rules::default(),
             extra: BTreeMap::new(),
+            problems: Vec::new(),
             zone: None,
             deadlines: None,
         }
@@ -94,9 +100,10 @@ impl Assignment {
         course.assignment.iter().map(|table| course.checked(table, path)).collect()
     }
 
-    /// Each exercise's id, with its weight.
+    /// Each exercise's and problem's id, with its weight.
     pub fn weights(&self) -> Vec<(String, f64)> {
-        self.exercises.iter().map(|(exercise, weight)| (exercise.id.to_owned(), *weight)).collect()
+        let exercises = self.exercises.iter().map(|(it, weight)| (it.id.to_owned(), *weight));
+        exercises.chain(self.problems.iter().map(|it| (it.id(), it.weight))).collect()
     }
 
     /// The deadline, in the course's time zone.
@@ -115,7 +122,7 @@ impl Assignment {
             .replace("TIMEZONE", TimeZone::system().iana_name().unwrap_or("UTC")))
     }
 
-    /// Keeps only the named exercises. No names keep all.
+    /// Keeps only the named exercises, and no problems. No names keep all.
     pub fn restrict(&mut self, names: &[String]) -> Result<(), String> {
         if !names.is_empty() {
             let weighed = phasebook_exercises::select(names)?.into_iter().map(|exercise| {
@@ -123,6 +130,7 @@ impl Assignment {
                 found.copied().ok_or_else(|| format!("`{}` has no `{}`", self.name, exercise.id))
             });
             self.exercises = weighed.collect::<Result<_, _>>()?;
+            self.problems.clear();
         }
         Ok(())
     }
@@ -134,6 +142,10 @@ impl Assignment {
 
     /// A course file of just this assignment, without its deadlines, which name students.
     pub(crate) fn to_course_file(&self) -> anyhow::Result<String> {
+        if !self.problems.is_empty() {
+            let advice = "only `grade` marks problems; leave them out by naming the --exercises";
+            return Err(bad_input(advice));
+        }
         let mut table = AssignmentTable { name: self.name.clone(), ..AssignmentTable::default() };
         for (Exercise { id, .. }, weight) in &self.exercises {
             table.exercises.insert(id.to_string(), *weight);
@@ -191,6 +203,7 @@ impl CourseFile {
             seed: self.seed,
             rules: Rules { limits: self.limits, languages: self.languages.clone() },
             extra,
+            problems: table.problems()?,
             deadlines: table.deadlines(table.late.unwrap_or(self.late), zone.as_ref())?,
             zone,
         })
@@ -201,18 +214,24 @@ impl AssignmentTable {
     fn weighed_exercises(&self) -> Result<Vec<(&'static Exercise, f64)>, String> {
         let mut weights = BTreeMap::new();
         for (name, &weight) in &self.exercises {
-            if !(0.0..=MAX_WEIGHT).contains(&weight) {
-                return Err(format!("the weight of `{name}` must be from 0 to {MAX_WEIGHT}"));
-            }
+            check_weight(name, weight)?;
             if weights.insert(phasebook_exercises::find(name)?.id, weight).is_some() {
                 return Err(format!("it names `{name}` twice"));
             }
         }
-        if weights.is_empty() {
-            return Err("it has no exercises".into());
+        if weights.is_empty() && self.problems.is_empty() {
+            return Err("it has no exercises and no problems".into());
         }
         let all = phasebook_exercises::all().iter();
         Ok(all.filter_map(|exercise| Some((exercise, *weights.get(exercise.id)?))).collect())
+    }
+
+    fn problems(&self) -> Result<Vec<SetProblem>, String> {
+        let checked = self.problems.iter().map(|(kind, table)| {
+            let problem = SetProblem::new(kind, table)?;
+            check_weight(kind, problem.weight).map(|()| problem)
+        });
+        checked.collect()
     }
 
     fn deadlines(
@@ -241,6 +260,11 @@ impl AssignmentTable {
         let extensions = extensions.collect::<Result<_, String>>()?;
         Ok(Some(Deadlines { deadline: time(deadline)?, extensions, policy }))
     }
+}
+
+fn check_weight(name: &str, weight: f64) -> Result<(), String> {
+    let is_sound = (0.0..=MAX_WEIGHT).contains(&weight);
+    is_sound.then_some(()).ok_or(format!("the weight of `{name}` must be from 0 to {MAX_WEIGHT}"))
 }
 
 impl CaseTable {

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use phasebook_exercises::Exercise;
 use phasebook_kit::{Examiner, Replay, Solution, Status, VERSION, Verdict, Workshop, files};
 use phasebook_sandbox::Confinement;
 use serde::{Deserialize, Serialize};
 
 use crate::Assignment;
+use crate::gradebook::Student;
 use crate::intake::{Collected, Fate, Found, Wanted};
+use crate::problem::SetProblem;
 
 pub struct Grader {
     pub(crate) assignment: Assignment,
@@ -33,7 +34,7 @@ pub struct Marked {
     pub verdict: Verdict,
     /// Of the file that was graded, with plain line ends and no byte-order mark.
     pub sha256: Option<String>,
-    /// A hash of the file, the seed, the rules and the extra cases. `None` if there was no file.
+    /// A hash of the file, the seed, the rules and the extra cases. `None` if no code was run.
     pub task: Option<String>,
     #[serde(flatten)]
     pub provenance: Provenance,
@@ -85,58 +86,68 @@ impl Grader {
     /// the marks so far, after each one.
     pub(crate) fn grade(
         &self,
+        student: &Student,
         collected: Collected,
         earlier: &Record,
         is_forced: bool,
         progress: &mut dyn FnMut(&[Marked]) -> anyhow::Result<()>,
     ) -> anyhow::Result<Record> {
         let Collected { found, fates, notes } = collected;
-        let mut exercises = Vec::new();
-        for (&(exercise, _), found) in self.assignment.exercises.iter().zip(found) {
-            let earlier = earlier.exercises.iter().find(|marked| marked.verdict.id == exercise.id);
-            exercises.push(self.mark(exercise, found, earlier, is_forced));
-            progress(&exercises)?;
+        let Assignment { exercises, problems, .. } = &self.assignment;
+        let mut marks = Vec::new();
+        for (index, (Wanted { id, .. }, found)) in self.wanted.iter().zip(found).enumerate() {
+            marks.push(match (found, exercises.get(index)) {
+                (Found::Unclear(why), _) => self.marked(Verdict::not_run(id, why), None),
+                (Found::Nothing, Some((exercise, _))) => {
+                    self.marked(Verdict::not_started(exercise), None)
+                }
+                (Found::One { extension, bytes }, Some(&(exercise, _))) => {
+                    let solution =
+                        Solution::new(exercise, &extension, bytes, &self.assignment.rules);
+                    let earlier = earlier.exercises.iter().find(|marked| marked.verdict.id == *id);
+                    self.mark(&solution, earlier, is_forced)
+                }
+                (Found::Nothing, None) => {
+                    let feedback = format!("{}.txt is missing.\n", id.replace('-', "_"));
+                    self.marked(Verdict::unmarked(id, Status::NotStarted, feedback), None)
+                }
+                (Found::One { bytes, .. }, None) => {
+                    let verdict = problems[index - exercises.len()].mark(student, &bytes);
+                    self.marked(verdict, Some(files::hash(files::text(&bytes))))
+                }
+            });
+            progress(&marks)?;
         }
-        Ok(Record { exercises, files: fates, notes })
+        Ok(Record { exercises: marks, files: fates, notes })
     }
 
-    fn mark(
-        &self,
-        exercise: &'static Exercise,
-        found: Found,
-        earlier: Option<&Marked>,
-        is_forced: bool,
-    ) -> Marked {
+    fn mark(&self, solution: &Solution, earlier: Option<&Marked>, is_forced: bool) -> Marked {
         let Assignment { seed, rules, extra, .. } = &self.assignment;
-        let provenance = self.provenance.clone();
-        let unmarked = |verdict| Marked { verdict, sha256: None, task: None, provenance };
-        let solution = match found {
-            Found::One { extension, bytes } => Solution::new(exercise, &extension, bytes, rules),
-            Found::Nothing => None,
-            Found::Unclear(why) => return unmarked(Verdict::not_run(exercise.id, why)),
-        };
-        let Some(solution) = solution else { return unmarked(Verdict::not_started(exercise)) };
-
-        let sha256 = Some(solution.hash());
-        let task = (&sha256, &solution.extension, seed, rules, extra.get(exercise.id));
+        let sha256 = solution.hash();
+        let task = (&sha256, &solution.extension, seed, rules, extra.get(solution.exercise.id));
         let task = Some(files::hash(serde_json::json!(task).to_string()));
         let earlier = earlier.filter(|it| it.task == task && it.verdict.status != Status::NotRun);
-        if let Some(earlier) =
-            earlier.filter(|it| !is_forced && it.provenance.build == self.provenance.build)
-        {
+        let is_current = |it: &&Marked| !is_forced && it.provenance.build == self.provenance.build;
+        if let Some(earlier) = earlier.filter(is_current) {
             return earlier.clone();
         }
-        let verdict = self.examiner.examine(&solution);
+        let verdict = self.examiner.examine(solution);
         match earlier {
             // A failed run does not replace a good mark.
             Some(earlier) if verdict.status == Status::NotRun => earlier.clone(),
-            _ => Marked { sha256, task, ..unmarked(verdict) },
+            _ => Marked { task, ..self.marked(verdict, Some(sha256)) },
         }
+    }
+
+    fn marked(&self, verdict: Verdict, sha256: Option<String>) -> Marked {
+        Marked { verdict, sha256, task: None, provenance: self.provenance.clone() }
     }
 }
 
 impl Assignment {
+    /// The exercises' files, and then the problems'.
     pub(crate) fn wanted(&self) -> Vec<Wanted> {
-        self.exercises.iter().map(|(exercise, _)| Wanted::exercise(exercise, &self.rules)).collect()
+        let exercises = self.exercises.iter().map(|(it, _)| Wanted::exercise(it, &self.rules));
+        exercises.chain(self.problems.iter().map(SetProblem::wanted)).collect()
     }
 }

@@ -13,6 +13,7 @@ mod intake;
 mod lateness;
 mod names;
 mod outcome;
+mod problem;
 mod publish;
 mod run;
 mod sheet;

@@ -57,8 +57,13 @@ impl Grading {
             let chosen = book.adjustments.get(&student.name).map_or(&[][..], |it| &it.chosen);
             let collected = download.collect(&download.submissions[index], &grader.wanted, chosen);
             let earlier = book.record(student).unwrap_or_default();
-            let record =
-                grader.grade(collected, &earlier, forced.contains(&student), &mut |_| Ok(()))?;
+            let record = grader.grade(
+                student,
+                collected,
+                &earlier,
+                forced.contains(&student),
+                &mut |_| Ok(()),
+            )?;
             progress(1, students.len());
             book.keep(student, &record)
         })?;
@@ -70,10 +75,13 @@ impl Grading {
     /// Settles all that does not depend on marks, so that a mistake in it shows at once.
     fn plan(&self, download: &Download) -> anyhow::Result<Run> {
         let Assignment { name, seed, rules, extra, .. } = &self.assignment;
+        let problems: Vec<_> = self.assignment.problems.iter().map(|it| it.settings()).collect();
         let mut run = Run {
             assignment: name.clone(),
             weights: self.assignment.weights(),
-            settings: files::hash(serde_json::json!((VERSION, seed, rules, extra)).to_string()),
+            settings: files::hash(
+                serde_json::json!((VERSION, seed, rules, extra, problems)).to_string(),
+            ),
             roster: download.submissions.iter().map(Student::of).collect(),
             strays: download.strays.clone(),
             notes: Vec::new(),

@@ -79,8 +79,8 @@ impl Workshop {
     ) -> anyhow::Result<Box<dyn Solver>> {
         Ok(match exercise.id {
             // Its answer is IR, which is as untrusted as its author: a second worker runs that.
-            "llvm" => Box::new(Executed::new(program.worker(), self.llvm_runner()?.worker())),
-            _ => Box::new(program.worker()),
+            "llvm" => Box::new(Executed::new(program.sitter(), self.llvm_runner()?.sitter())),
+            _ => Box::new(program.sitter()),
         })
     }
 }

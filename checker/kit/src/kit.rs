@@ -104,7 +104,8 @@ impl Kit {
         let mut found = Vec::new();
         for (path, extension) in self.places(exercise) {
             match File::open(&path).and_then(|file| files::read_up_to(file, Solution::MAX_BYTES)) {
-                Ok(bytes) => found.extend(Solution::new(exercise, extension, bytes, &self.rules)),
+                Ok(bytes) if Solution::is_untouched(&files::text(&bytes), exercise.starter) => {}
+                Ok(bytes) => found.push(Solution::new(exercise, extension, bytes, &self.rules)),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => Err(bad_input(format!("cannot read {}: {error}", path.display())))?,
             }
@@ -228,11 +229,18 @@ impl Kit {
         Ok(copies)
     }
 
-    /// Writes the archive to hand in.
-    pub fn pack(&self, solutions: &[Solution], archive: &Path) -> anyhow::Result<()> {
-        files::write_zip(archive, |add| {
-            solutions.iter().try_for_each(|solution| add(&solution.path(), &solution.bytes))
-        })
+    /// The files to hand in, by name: the started solutions, and typed answers to problems.
+    pub fn work(&self) -> anyhow::Result<BTreeMap<String, Vec<u8>>> {
+        let mut work =
+            BTreeMap::from_iter(self.started()?.into_iter().map(|it| (it.path(), it.bytes)));
+        for entry in self.root.read_dir()? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            if name.starts_with("problem") && entry.path().is_file() {
+                work.insert(name, files::read(&entry.path())?);
+            }
+        }
+        Ok(work)
     }
 
     /// Whether `vendor/` is the `core` that this checker links solutions with.

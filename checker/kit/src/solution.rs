@@ -22,23 +22,20 @@ impl Solution {
         [exercise.extension].into_iter().chain(others.map(String::as_str)).collect()
     }
 
-    /// Returns `None` for a file that is blank, or is still the starter.
     pub fn new(
         exercise: &'static Exercise,
         extension: &str,
         bytes: Vec<u8>,
         rules: &Rules,
-    ) -> Option<Solution> {
+    ) -> Solution {
         let text = files::text(&bytes);
-        if Solution::is_untouched(&text, exercise.starter) {
-            return None;
-        }
         let is_program = rules.languages.get(extension).is_some_and(|it| it.command.is_empty());
         let is_too_long = bytes.len() as u64 > Solution::MAX_BYTES;
         let bytes = if is_program || is_too_long { bytes } else { text.into_bytes() };
-        Some(Solution { exercise, extension: extension.to_owned(), bytes })
+        Solution { exercise, extension: extension.to_owned(), bytes }
     }
 
+    /// Whether a file is blank, or is still the starter.
     pub fn is_untouched(text: &str, starter: &str) -> bool {
         text.trim().is_empty() || text.split_whitespace().eq(starter.split_whitespace())
     }

@@ -34,6 +34,7 @@ pub struct Worker {
     process: Option<Process>,
     /// Of the limit for the whole exercise.
     time_left: Duration,
+    is_sitting: bool,
 }
 
 impl Program {
@@ -48,7 +49,13 @@ impl Program {
 
     pub fn worker(&self) -> Worker {
         let time_left = seconds(self.limits.exercise_seconds);
-        Worker { program: self.clone(), process: None, time_left }
+        Worker { program: self.clone(), process: None, time_left, is_sitting: false }
+    }
+
+    /// A worker for an exam. There a failure counts only in a fresh process, so one that has
+    /// answered before is given less time, and a runaway is not waited for twice.
+    pub(crate) fn sitter(&self) -> Worker {
+        Worker { is_sitting: true, ..self.worker() }
     }
 }
 
@@ -76,6 +83,8 @@ impl Worker {
         if self.time_left.is_zero() {
             return Err(Fault::TimeLimit);
         }
+        let is_hurried = self.is_sitting && self.process.is_some();
+        let time = seconds(self.program.limits.case_seconds) / if is_hurried { 8 } else { 1 };
         let mut process = match self.process.take() {
             Some(process) => process,
             None if self.program.is_trusted => self.start(printed).map_err(|fault| {
@@ -84,7 +93,7 @@ impl Worker {
             })?,
             None => self.start(printed)?,
         };
-        let line = self.next_line(&mut process, &format!("{question}\n"), printed)?;
+        let line = self.next_line(&mut process, &format!("{question}\n"), time, printed)?;
         let response = serde_json::from_slice(&line)
             .map_err(|why| Fault::Crash(format!("its response breaks the protocol: {why}")))?;
         self.process = Some(process);
@@ -100,7 +109,8 @@ impl Worker {
         let mut process =
             Process::start(&self.program.job, self.program.confinement).map_err(checker)?;
         let expected = Hello { protocol: VERSION, exercise: self.program.exercise.to_owned() };
-        let hello = self.next_line(&mut process, "", printed)?;
+        let hello =
+            self.next_line(&mut process, "", seconds(self.program.limits.case_seconds), printed)?;
         if serde_json::from_slice::<Hello>(&hello).is_ok_and(|hello| hello == expected) {
             Ok(process)
         } else {
@@ -112,11 +122,12 @@ impl Worker {
         &mut self,
         process: &mut Process,
         input: &str,
+        time: Duration,
         printed: &mut String,
     ) -> Result<Vec<u8>, Fault> {
         let output = bytes(self.program.limits.output_mib) as usize;
         let allowance = Allowance {
-            time: seconds(self.program.limits.case_seconds),
+            time,
             line_bytes: output,
             printed_bytes: output,
             kept_bytes: MAX_PRINTED_BYTES,
@@ -126,14 +137,11 @@ impl Worker {
         *printed += &exchange.printed;
         match exchange.ending {
             Ending::Line(line) => Ok(line),
-            Ending::OutOfTime => {
+            Ending::OutOfTime | Ending::TooMuchOutput => {
                 // How far it got depends on the machine, and feedback should not.
                 printed.truncate(printed.floor_char_boundary(MAX_PRINTED_BYTES / 2));
-                Err(Fault::TimeLimit)
-            }
-            Ending::TooMuchOutput => {
-                printed.truncate(printed.floor_char_boundary(MAX_PRINTED_BYTES / 2));
-                Err(Fault::OutputLimit)
+                let is_late = exchange.ending == Ending::OutOfTime;
+                Err(if is_late { Fault::TimeLimit } else { Fault::OutputLimit })
             }
             Ending::Exited(status) => Err(cause_of_death(status, printed)),
         }

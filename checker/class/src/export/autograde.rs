@@ -104,5 +104,5 @@ fn grade(
         progress(&outcome(Record { exercises: marks.into(), ..Record::default() }))
     };
     let collected = download.collect(submission, &grader.wanted, &[]);
-    Ok(outcome(grader.grade(collected, &Record::default(), false, &mut so_far)?))
+    Ok(outcome(grader.grade(&student, collected, &Record::default(), false, &mut so_far)?))
 }

@@ -181,3 +181,27 @@ fn the_report_works_in_a_browser_and_names_stay_text() {
     assert_eq!([&seen["found"], &seen["page"]], [&serde_json::json!([formula]); 2]);
     assert_has(seen["feedback"].as_str().unwrap(), "</pre><script>document.title=1</script>");
 }
+
+#[test]
+fn a_typed_answer_is_marked_against_the_students_own_problem() {
+    let desk = Desk::new();
+    desk.write(
+        "course.toml",
+        "format = 1\nseed = 1\n[[assignment]]\nname = 'paper'\n\
+        problems.first-follow = { seed = 42, difficulty = 'hard', weight = 2 }",
+    );
+    let solved = desk.expect(
+        0,
+        "phasebook problem first-follow --difficulty hard --seed 42 \
+        --student student-01,12 --solution --format json",
+    );
+    let solved: serde_json::Value = serde_json::from_str(&solved.out).unwrap();
+    let answer = |at: usize| solved["problems"][at]["answer"].as_str().unwrap();
+    desk.write("class/student-01_11_assignsubmission_file/problem_first_follow.txt", answer(0));
+    desk.write("class/student-02_12_assignsubmission_file/Problem-First-Follow.md", answer(1));
+    desk.write("class/student-03_13_assignsubmission_file/problem_first_follow.txt", answer(0));
+    desk.expect(0, "phasebook grade class --course course.toml --out marks");
+    let scores = [("student-01", "20"), ("student-02", "20"), ("student-03", "0")];
+    assert_eq!(desk.grades("marks", "score"), pairs(scores));
+    assert_has(&desk.read("marks/feedback/student-03.txt"), "the problem for “student-03”");
+}

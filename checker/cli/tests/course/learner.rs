@@ -91,7 +91,10 @@ fn errors_and_panics_point_at_the_students_file() {
 #[test]
 fn a_case_runs_under_a_debugger() {
     let desk = kit("--exercises first-follow");
-    desk.write("src/first_follow.rs", after("let rules = grammar.rules.len();\nlet _here = rules.pow(2)"));
+    desk.write(
+        "src/first_follow.rs",
+        after("let rules = grammar.rules.len();\nlet _here = rules.pow(2)"),
+    );
     let source = desk.read("src/first_follow.rs");
     let line = source.lines().position(|line| line.contains("_here")).unwrap() + 1;
     desk.write("keys", format!("break first_follow.rs:{line}\nrun\nprint rules\nkill\nquit\n"));

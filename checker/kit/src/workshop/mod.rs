@@ -28,7 +28,7 @@ pub struct Workshop {
     /// Whether the compiler's errors are coloured.
     pub colour: bool,
     pub profile: Profile,
-    /// Where the last build of each exercise is kept, to be used again if nothing has changed.
+    /// Where the last build of each exercise is kept. Only for unconfined building.
     pub keep_in: Option<PathBuf>,
     /// Tells the user of a long wait.
     pub announce: fn(&str),

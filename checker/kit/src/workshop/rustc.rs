@@ -1,7 +1,7 @@
 //! Building a solution in Rust: one call of rustc, against the cached libraries.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow};
@@ -28,13 +28,37 @@ impl Workshop {
             Libraries::prepare(self.toolchain()?, with_llvm, self.announce)
         })?;
         let worker = folder.join("worker");
-        let kept = self.kept_build(solution, libraries);
-        if kept.as_ref().is_none_or(|kept| std::fs::copy(kept, &worker).is_err()) {
-            self.run_rustc(solution, libraries, folder)?;
-            kept.map_or(Ok(()), |kept| keep(&worker, &kept))?;
+        match self.keep_in.as_ref().filter(|_| !matches!(self.profile, Profile::Debug(_))) {
+            Some(kept) => self.build_again(solution, libraries, kept, &worker)?,
+            None => self.run_rustc(solution, libraries, folder)?,
         }
         let reads = libraries.native_folders.clone();
         Ok(Job { reads, ..self.job(Role::Native, executable(worker)?, folder) })
+    }
+
+    /// Builds where the exercise was last built, so that rustc redoes only what has changed, or
+    /// is not called at all.
+    fn build_again(
+        &self,
+        solution: &Solution,
+        libraries: &Libraries,
+        kept: &Path,
+        worker: &Path,
+    ) -> Result<(), Unbuilt> {
+        let profile = if self.profile == Profile::Optimised { "optimised" } else { "marking" };
+        let folder = kept.join(profile).join(solution.exercise.id);
+        let _lock = files::lock(&folder)?;
+        let (main, linked) = (scaffold::worker_main(solution.exercise), libraries.folder.display());
+        let inputs = files::hash(format!("{FLAGS}{main}{linked}{}", solution.hash()));
+        let (built, stamp) = (folder.join("worker"), folder.join("inputs"));
+        if !built.exists() || !std::fs::read(&stamp).is_ok_and(|stamp| stamp == inputs.as_bytes()) {
+            files::write(&stamp, "")?;
+            files::write(&folder.join(solution.path()), &solution.bytes)?;
+            self.run_rustc(solution, libraries, &folder)?;
+            files::write(&stamp, inputs)?;
+        }
+        std::fs::copy(built, worker).context("cannot copy the built solution")?;
+        Ok(())
     }
 
     fn run_rustc(
@@ -74,6 +98,9 @@ impl Workshop {
     fn flags(&self, folder: &Path) -> Vec<OsString> {
         let colour = if self.colour { "--color=always" } else { "--color=never" };
         let profile: [OsString; 2] = match &self.profile {
+            Profile::Marking if self.keep_in.is_some() => {
+                ["-Cstrip=symbols".into(), "-Cincremental=incremental".into()]
+            }
             Profile::Marking => ["-Cstrip=symbols".into(), "-Ccodegen-units=1".into()],
             Profile::Optimised => ["-Cstrip=symbols".into(), "-Copt-level=3".into()],
             Profile::Debug(source) => {
@@ -89,27 +116,6 @@ impl Workshop {
         let own = std::env::var_os("PATH").filter(|_| self.building == Confinement::LimitsOnly);
         own.unwrap_or_else(|| "/usr/bin:/bin".into())
     }
-
-    /// Where this very build would be kept: under a hash of all that went into it.
-    fn kept_build(&self, solution: &Solution, libraries: &Libraries) -> Option<PathBuf> {
-        let profile = match self.profile {
-            Profile::Marking => "marking",
-            Profile::Optimised => "optimised",
-            Profile::Debug(_) => return None,
-        };
-        let (main, libraries) =
-            (scaffold::worker_main(solution.exercise), libraries.folder.display());
-        let key = files::hash(format!("{FLAGS}{main}{libraries}{}", solution.hash()));
-        Some(self.keep_in.as_ref()?.join(profile).join(solution.exercise.id).join(key))
-    }
-}
-
-/// In the place of the exercise's earlier build.
-fn keep(worker: &Path, kept: &Path) -> anyhow::Result<()> {
-    let folder = kept.parent().context("a kept build has a folder")?;
-    let _lock = files::lock(folder.parent().unwrap_or(folder))?;
-    files::remove_folder(folder)?;
-    files::write(kept, std::fs::read(worker)?)
 }
 
 fn once<T>(

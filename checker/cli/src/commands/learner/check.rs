@@ -59,15 +59,17 @@ impl Check {
 
 pub fn submit(out: Option<PathBuf>) -> Outcome {
     let kit = current_kit()?;
-    let solutions = kit.started()?;
-    if solutions.is_empty() {
+    let work = kit.work()?;
+    if work.is_empty() {
         return Err(wrong_input("there is nothing to hand in: every file is still its starter"));
     }
     let out = out.unwrap_or_else(|| kit.root.join("submission.zip"));
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         return Err(crate::exit::wrong_call("the archive's name must end in .zip"));
     }
-    kit.pack(&solutions, &out)?;
+    phasebook_kit::files::write_zip(&out, |add| {
+        work.iter().try_for_each(|(name, it)| add(name, it))
+    })?;
     let report = check(&kit, &kit.exercises, &examiner(&kit, PUBLIC_SEED))?;
     print(summary(&report))?;
     for broken in report.exercises.iter().filter(|it| it.status == Mark::BuildError) {

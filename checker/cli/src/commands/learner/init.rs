@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use phasebook_kit::Kit;
 
 use crate::commands::instructor::Choice;
-use crate::exit::{Outcome, Status};
+use crate::exit::{Outcome, Status, wrong_call};
 use crate::io::print;
 
 /// Write a kit: a cargo project with a starter for each exercise
@@ -27,6 +27,9 @@ impl Init {
         let assignment = self.choice.assignment()?;
         let exercises: Vec<_> =
             assignment.exercises.iter().map(|(exercise, _)| *exercise).collect();
+        if exercises.is_empty() {
+            return Err(wrong_call("this assignment has only problems, which need no kit"));
+        }
         let rules = self.choice.course.as_ref().map(|_| &assignment.rules);
         let kept = Kit::create(&self.folder, &exercises, rules)?;
         let folder = self.folder.display();

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use console::{Key, Term};
 use phasebook_exercises::Exercise;
-use phasebook_kit::{Examiner, Kit, PUBLIC_SEED, Status as Mark};
+use phasebook_kit::{Examiner, Kit, PUBLIC_SEED, Status as Mark, Verdict};
 
 use super::{check, current_kit, examiner, exercise_in, hints, list};
 use crate::exit::{Outcome, Status};
@@ -74,9 +74,24 @@ fn show(kit: &Kit, exercise: &'static Exercise, examiner: &Examiner) -> anyhow::
             "{id}: not-started\n{summary}\nRead {chapter}.html in the book, then edit the file.\n"
         ),
         Mark::Passed => check::in_full(&verdict) + "Press n for the next exercise.\n",
+        Mark::Failed => check::in_full(&with_first_failure_only(verdict)),
         _ => check::in_full(&verdict),
     })?;
     Ok(print(KEYS)?)
+}
+
+/// So that it fits a screen. The other failures keep their first lines.
+fn with_first_failure_only(mut verdict: Verdict) -> Verdict {
+    let mut failures = 0;
+    let lines = verdict.feedback.split_inclusive('\n').filter(|line| {
+        failures += usize::from(line.starts_with('✗'));
+        failures < 2 || !line.starts_with(' ')
+    });
+    verdict.feedback = lines.collect();
+    if failures > 1 {
+        verdict.feedback += &format!("`phasebook check {}` shows every failure.\n", verdict.id);
+    }
+    verdict
 }
 
 /// The next exercise that has not passed, going round; or simply the next, if all have.
