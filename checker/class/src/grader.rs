@@ -40,7 +40,7 @@ pub struct Marked {
     pub provenance: Provenance,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     pub version: String,
     /// Tells builds of one version apart.
@@ -64,7 +64,9 @@ impl Grader {
             let advice = "students' code cannot be confined here. Use Linux 5.13 or later, or pass \
                           --unconfined on a machine that holds nothing of value";
             ensure!(confinement != Confinement::LimitsOnly, advice);
-            confinement.probe(secrets).context(advice)?;
+            let leak =
+                "the confinement does not hold here. Move what it can read, or make that private";
+            confinement.probe(secrets).context(leak)?;
         }
         let mut workshop = Workshop::new(assignment.rules.clone(), confinement);
         workshop.announce = announce;
@@ -127,7 +129,7 @@ impl Grader {
         let task = (&sha256, &solution.extension, seed, rules, extra.get(solution.exercise.id));
         let task = Some(files::hash(serde_json::json!(task).to_string()));
         let earlier = earlier.filter(|it| it.task == task && it.verdict.status != Status::NotRun);
-        let is_current = |it: &&Marked| !is_forced && it.provenance.build == self.provenance.build;
+        let is_current = |it: &&Marked| !is_forced && it.provenance == self.provenance;
         if let Some(earlier) = earlier.filter(is_current) {
             return earlier.clone();
         }

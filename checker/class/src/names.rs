@@ -8,7 +8,7 @@ const MAX_FILE_NAME_BYTES: usize = 120;
 
 /// What two spellings of one name have in common. macOS stores accents apart from their letters.
 pub fn key(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfkc().collect()
 }
 
 /// A name as it is shown: on one line, with its accents composed.

@@ -25,7 +25,9 @@ fn every_judge_survives_spoilt_answers() {
 fn try_exam(exam: Exam) -> Option<String> {
     let (paper, phases) = (Paper::new(exam, 0, &[]).unwrap(), Phases::reference());
     let (mut rng, mut refused) = (Rng::with_seed(1), 0);
-    for (case, problem) in paper.problems().cycle().take(ANSWERS_PER_EXAM) {
+    for (case, problem) in
+        Vec::from_iter(paper.problems()).into_iter().cycle().take(ANSWERS_PER_EXAM)
+    {
         let mut answer: Value =
             decode(&phases.answer(exam.id, &problem.question).unwrap()).unwrap();
         spoil(&mut answer, &mut rng);

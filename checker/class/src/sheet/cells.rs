@@ -71,7 +71,7 @@ impl Row {
 
     /// The column that has one of these headings, in any letter case. Earlier ones are preferred.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        let spelling = |text: &str| names::key(&text.replace('_', " "));
+        let spelling = |text: &str| names::key(&text.replace('_', " ")).replace(' ', "");
         headings.iter().find_map(|it| self.texts().position(|text| spelling(text) == spelling(it)))
     }
 }

@@ -90,7 +90,7 @@ impl SheetFile {
     /// Canvas heads an assignment `Title (id)`.
     fn canvas_column(&self, heading: &cells::Row, assignment: &str) -> anyhow::Result<usize> {
         let titled = heading.texts().enumerate().filter_map(|(column, text)| {
-            let (title, id) = text.strip_suffix(')')?.rsplit_once('(')?;
+            let (title, id) = text.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
             id.parse::<u64>().ok().map(|_| (column, title, text))
         });
         let mut titled: Vec<_> = titled.collect();
@@ -130,7 +130,7 @@ impl Sheet<'_> {
                 let share = if mark.max_score.0 > 0.0 { score.0 / mark.max_score.0 } else { 0.0 };
                 // Moodle skips a grade above the maximum. Canvas takes it as extra credit.
                 let share = if self.is_canvas { share } else { share.min(1.0) };
-                let grade = maximum.map_or(score, |maximum| Points::new(share * maximum));
+                let grade = Points::new(share * maximum);
                 let old = row.get(self.grade);
                 replaced += usize::from(!old.is_empty() && read_number(old) != Some(grade.0));
                 let grade =
@@ -144,6 +144,10 @@ impl Sheet<'_> {
             }
         }
         let (name, absent) = (self.name, self.student_rows().count().saturating_sub(filled));
+        notes.push(format!(
+            "the marks are in the column “{}” of sheet.csv",
+            self.cells.heading.get(self.grade)
+        ));
         if absent > 0 {
             notes.push(format!("rows of {name} with no submission, left as they were: {absent}"));
         }
@@ -200,13 +204,14 @@ impl Sheet<'_> {
 
     /// Moodle puts a translated word before the number.
     fn id_of<'a>(&self, row: &'a cells::Row) -> Option<&'a str> {
-        let text = row.get(self.id);
+        // Some tools save 12 as 12.0.
+        let text = row.get(self.id).trim_end_matches(".0");
         let id = &text[text.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
         Some(id).filter(|id| !id.is_empty())
     }
 
-    /// The highest grade that `row` can have, if the sheet says, and whether decimals take a comma.
-    fn maximum(&self, row: &cells::Row) -> anyhow::Result<(Option<f64>, bool)> {
+    /// The highest grade that `row` can have, and whether decimals take a comma.
+    fn maximum(&self, row: &cells::Row) -> anyhow::Result<(f64, bool)> {
         let cells = &self.cells;
         let place = if self.is_canvas {
             let is_maxima = |row: &&cells::Row| row.column(&["Points Possible"]).is_some();
@@ -217,7 +222,9 @@ impl Sheet<'_> {
             cells.heading.column(MAXIMUM).or(next).map(|column| (row, column))
         };
         let Some((row, text)) = place.map(|(row, column)| (row, row.get(column))) else {
-            return Ok((None, false));
+            let lacking =
+                if self.is_canvas { "row `Points Possible`" } else { "column `Maximum Grade`" };
+            return Err(bad_input(format!("{} has no {lacking} to scale the marks to", self.name)));
         };
         let maximum = read_number(text).ok_or_else(|| {
             let (name, line) = (self.name, cells.line_of(row));
@@ -225,7 +232,7 @@ impl Sheet<'_> {
                 "{name}, line {line}: the maximum `{text}` is not a number like 100.00"
             ))
         })?;
-        Ok((Some(maximum), text.contains(',')))
+        Ok((maximum, text.contains(',')))
     }
 }
 

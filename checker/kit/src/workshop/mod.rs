@@ -115,7 +115,10 @@ impl Workshop {
     }
 
     fn load_grammar(&self, solution: &Solution, folder: &Path) -> Result<Job, Unbuilt> {
-        let phasebook = std::env::current_exe().context("cannot find this program")?;
+        let mut phasebook = std::env::current_exe().context("cannot find this program")?;
+        if phasebook.ends_with("phasebook-llvm") {
+            phasebook.set_file_name("phasebook");
+        }
         let job = self.own_worker(phasebook, &["worker", &solution.path()], folder);
         let mut check = job.clone();
         check.args.push("--check".into());
