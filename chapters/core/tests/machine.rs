@@ -43,6 +43,7 @@ fn the_verifier_refuses_what_the_cpu_lacks() {
     check("mov rax, spill[0] | ret", "final code has no slots");
     check("# stage: allocated | push rax | ret", "leaves rsp alone");
     check("# stage: allocated | mov rax, incoming[0] | ret", "no argument arrives there");
+    check("jmp ks.seventh", "only to one with the same type of result");
     check("jmp .L1", "the label is not defined");
     check(".L1: | .L1: | ret", "defined twice");
     check("jmp .L1 | ret | .L1:", "can run past its last instruction");
@@ -59,6 +60,7 @@ fn slots_below_rsp_are_lost_at_the_first_call() {
 
 #[test]
 fn a_function_keeps_to_its_frame() {
+    check("push rax | jmp ks.top.level", "8 bytes below the return address");
     check("mov [rsp], 7 | ret", "touches the return address");
     check("mov rax, [rsp + 8] | ret", "above the function's frame");
     check("mov [rsp - 12], 7 | ret", "not a multiple of 8");

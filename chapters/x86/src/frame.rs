@@ -8,34 +8,54 @@ use phasebook_core::machine::asm::{at, lea};
 use phasebook_core::machine::convention::CALLEE_SAVED;
 use phasebook_core::machine::reg::RSP;
 use phasebook_core::machine::{
-    Block, Blocks, Function, Inst, Operand, Program, Reg, Regs, Slot, Stage,
+    Block, Blocks, Callee, Function, Inst, Operand, Program, Reg, Regs, Slot, Stage,
 };
 use phasebook_core::support::{Id, Table};
 
 pub fn build_frames(program: &Program) -> Program {
-    program.rewrite(Stage::Final, |function| {
-        if !function.code.iter().any(needs_frame) {
-            return function.code.clone();
+    let mut program = program.rewrite(Stage::Final, |function| with_tail_calls(program, function));
+    for function in program.functions.values_mut() {
+        if function.code.iter().any(needs_frame) {
+            function.code = with_frame(function);
         }
-        let (frame, blocks) = (Frame::new(function), Blocks::new(&function.code));
-        let framed = framed_blocks(&function.code, &blocks);
-        let mut code = Vec::with_capacity(function.code.len() + 16);
-        for block in blocks.ids() {
-            let mut insts = function.code[blocks.span(block)].iter().peekable();
-            code.extend(insts.next_if(|inst| matches!(inst, Inst::Label(_))));
-            if framed[block] && blocks.cfg.predecessors(block).first().is_none_or(|&it| !framed[it])
+    }
+    program
+}
+
+/// A call whose result is returned at once needs no frame to come back to.
+fn with_tail_calls(program: &Program, function: &Function) -> Vec<Inst> {
+    let mut code = Vec::with_capacity(function.code.len());
+    for &inst in &function.code {
+        match (code.last_mut(), inst) {
+            (Some(call @ &mut Inst::Call(Callee::Function(id))), Inst::Ret)
+                if program.functions[id].stack_params() == 0 =>
             {
-                frame.prologue(&mut code);
+                *call = Inst::TailCall(id);
             }
-            for inst in insts {
-                if matches!(inst, Inst::Ret) && framed[block] {
-                    frame.epilogue(&mut code);
-                }
-                code.push(inst.map_operands(|operand| frame.resolve(operand)));
-            }
+            _ => code.push(inst),
         }
-        code
-    })
+    }
+    code
+}
+
+fn with_frame(function: &Function) -> Vec<Inst> {
+    let (frame, blocks) = (Frame::new(function), Blocks::new(&function.code));
+    let framed = framed_blocks(&function.code, &blocks);
+    let mut code = Vec::with_capacity(function.code.len() + 16);
+    for block in blocks.ids() {
+        let mut insts = function.code[blocks.span(block)].iter().peekable();
+        code.extend(insts.next_if(|inst| matches!(inst, Inst::Label(_))));
+        if framed[block] && blocks.cfg.predecessors(block).first().is_none_or(|&it| !framed[it]) {
+            frame.prologue(&mut code);
+        }
+        for inst in insts {
+            if matches!(inst, Inst::Ret | Inst::TailCall(_)) && framed[block] {
+                frame.epilogue(&mut code);
+            }
+            code.push(inst.map_operands(|operand| frame.resolve(operand)));
+        }
+    }
+    code
 }
 
 struct Frame {

@@ -39,6 +39,7 @@ fn malformed_answers_fail_with_a_reason() {
         ("/stage", r#""done""#, "unreadable"),
         (first_inst, r#"{"Jmp": 4294967295}"#, "the label is not defined"),
         (first_inst, r#"{"Call": {"Function": 4294967295}}"#, "no such function"),
+        (first_inst, r#"{"TailCall": 4294967295}"#, "jumps to a function"),
         (first_inst, r#"{"Pop": "%i4294967295"}"#, "is not a Reg"),
         (first_inst, r#"{"Neg": {"Imm": 1}}"#, "no such instruction"),
         (first_inst, r#"{"Neg": {"Slot": {"Spill": 4294967295}}}"#, "slots"),

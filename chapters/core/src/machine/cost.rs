@@ -37,7 +37,7 @@ pub fn latency(inst: &Inst) -> u32 {
 pub fn regions(code: &[Inst]) -> impl Iterator<Item = Range<usize>> {
     let is_fixed = |index: &usize| match code[*index..] {
         [Inst::Label(_) | Inst::Align | Inst::Jmp(_) | Inst::J(..), ..] => true,
-        [Inst::Call(_) | Inst::Ret, ..] => true,
+        [Inst::Call(_) | Inst::TailCall(_) | Inst::Ret, ..] => true,
         [Inst::Binary(op, ..), Inst::J(..), ..] => op.is_comparison(),
         _ => false,
     };

@@ -37,7 +37,7 @@ impl Program {
         let mut effects = inst.effects();
         match *inst {
             Inst::Ret => effects.reads.insert(result_reg(function.result)),
-            Inst::Call(callee) => {
+            _ if let Some(callee) = inst.callee() => {
                 for location in locations(self.params_of(callee).iter().copied()) {
                     if let Location::Reg(reg) = location {
                         effects.reads.insert(reg);

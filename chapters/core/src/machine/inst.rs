@@ -37,6 +37,9 @@ pub enum Inst {
     /// Jumps if the condition holds.
     J(Cond, Label),
     Call(Callee),
+    /// Jumps to a function, which then returns in this one's place. The frame must be gone, as for
+    /// `ret`, and every argument in a register. No exercise needs it.
+    TailCall(FunctionId),
     Ret,
     /// Pads the code with no-ops, so that a loop starts where the CPU fetches best.
     Align,
@@ -229,7 +232,17 @@ impl Inst {
         self.as_move().and_then(|(to, from)| to.reg().zip(from.reg()))
     }
 
-    /// Where it may jump to.
+    /// What it calls.
+    #[inline]
+    pub fn callee(&self) -> Option<Callee> {
+        match *self {
+            Inst::Call(callee) => Some(callee),
+            Inst::TailCall(id) => Some(Callee::Function(id)),
+            _ => None,
+        }
+    }
+
+    /// The label that it may jump to.
     #[inline]
     pub fn target(&self) -> Option<Label> {
         match *self {
@@ -247,7 +260,10 @@ impl Inst {
     /// Whether the instruction after it can run next.
     #[inline]
     pub fn falls_through(&self) -> bool {
-        !matches!(self, Inst::Jmp(_) | Inst::Ret | Inst::Call(Callee::DivisionByZero))
+        !matches!(
+            self,
+            Inst::Jmp(_) | Inst::Ret | Inst::TailCall(_) | Inst::Call(Callee::DivisionByZero)
+        )
     }
 }
 

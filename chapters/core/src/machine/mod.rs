@@ -133,6 +133,12 @@ impl Function {
         bound
     }
 
+    /// How many of its arguments arrive on the stack.
+    pub fn stack_params(&self) -> u32 {
+        let places = convention::locations(self.params.iter().copied());
+        places.filter(|place| matches!(place, convention::Location::Stack(_))).count() as u32
+    }
+
     /// How many spill slots and how many outgoing slots the frame needs.
     pub fn slot_counts(&self) -> (u32, u32) {
         let operands = self.code.iter().flat_map(Inst::operands);

@@ -45,6 +45,9 @@ impl Program {
             Inst::Call(Callee::Function(id)) if let Some(callee) = self.functions.get(id) => {
                 format!("    call {}", function_symbol(&callee.name))
             }
+            Inst::TailCall(id) if let Some(callee) = self.functions.get(id) => {
+                format!("    jmp {}", function_symbol(&callee.name))
+            }
             _ => format!("    {inst}"),
         }
     }
@@ -90,6 +93,7 @@ impl Display for Inst {
             Inst::Call(Callee::Function(id)) => write!(f, "call {id}"),
             Inst::Call(Callee::Routine(routine)) => write!(f, "call {}", routine.symbol()),
             Inst::Call(Callee::DivisionByZero) => write!(f, "call {DIVISION_BY_ZERO_SYMBOL}"),
+            Inst::TailCall(id) => write!(f, "jmp {id}"),
             Inst::Ret => f.write_str("ret"),
             Inst::Align => f.write_str(".balign 32"),
         }

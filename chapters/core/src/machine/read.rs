@@ -72,6 +72,7 @@ fn instruction(text: &str, ids: &HashMap<String, FunctionId>) -> Option<Inst> {
         ("imul", [only]) => Inst::WideMul(operand(only)?),
         ("push", [only]) => Inst::Push(operand(only)?),
         ("pop", [only]) => Inst::Pop(only.parse().ok()?),
+        ("jmp", [symbol]) if let Some(&id) = ids.get(*symbol) => Inst::TailCall(id),
         ("jmp", [target]) => Inst::Jmp(label(target)?),
         ("call", [symbol]) => Inst::Call(callee(symbol, ids)?),
         ("movapd", [to, from]) => binary(Op::Movsd, to, from)?,

@@ -8,7 +8,6 @@
 //!
 //! The calling convention is checked when the program is emulated.
 
-use super::convention::{Location, locations};
 use super::reg::RSP;
 use super::{Address, Blocks, Callee, Function, Inst, Labels, Op, Operand, Program, Slot, Stage};
 use crate::prim::Scalar;
@@ -61,6 +60,14 @@ impl Program {
             Inst::Call(Callee::Function(id)) => {
                 require_that(self.functions.get(id).is_some(), "there is no such function")
             }
+            Inst::TailCall(id) => require_that(
+                self.stage == Stage::Final
+                    && self.functions.get(id).is_some_and(|callee| {
+                        callee.result == function.result && callee.stack_params() == 0
+                    }),
+                "only final code jumps to a function, and only to one with the same type of result \
+                 and no arguments on the stack",
+            ),
             _ => require_that(inst.is_encodable(), why_not_encodable(inst)),
         }?;
 
@@ -83,11 +90,7 @@ impl Program {
                 }
                 Operand::Slot(_) if is_final => require_that(false, "final code has no slots")?,
                 Operand::Slot(Slot::Incoming(n)) => {
-                    let mut received = locations(function.params.iter().copied());
-                    require!(
-                        received.any(|at| at == Location::Stack(n)),
-                        "no argument arrives there"
-                    );
+                    require!(n < function.stack_params(), "no argument arrives there");
                 }
                 Operand::Slot(Slot::Spill(n) | Slot::Outgoing(n)) => {
                     require!(n < MAX_SLOTS, "slots count up from 0, to less than {MAX_SLOTS}");

@@ -59,8 +59,9 @@ impl Encoder {
             Inst::Push(Operand::Imm(n)) => Instruction::with1(Code::Pushq_imm32, n as i32),
             Inst::Push(from) => with_one(Code::Push_rm64, from),
             Inst::Pop(to) => with_one(Code::Pop_r64, to.into()),
-            // The distance that this gives is 0.
+            // The distance that these give is 0.
             Inst::Call(_) => Instruction::with_branch(Code::Call_rel32_64, 5),
+            Inst::TailCall(_) => Instruction::with_branch(Code::Jmp_rel32_64, 5),
             Inst::Ret => Ok(Instruction::with(Code::Retnq)),
             Inst::Label(_) | Inst::Jmp(_) | Inst::J(..) | Inst::Align => return 0,
         })

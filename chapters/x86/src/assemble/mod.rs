@@ -150,7 +150,7 @@ impl Assembler {
 
     fn note_reference(&mut self, inst: &Inst) {
         let to = match *inst {
-            Inst::Call(callee) => Target::Call(callee),
+            _ if let Some(callee) = inst.callee() => Target::Call(callee),
             Inst::Binary(_, _, Operand::Const(bits)) | Inst::Push(Operand::Const(bits)) => {
                 Target::Constant(bits)
             }

@@ -117,3 +117,12 @@ fn a_base_case_needs_no_frame() {
     let before_return = code.iter().take_while(|&&inst| inst != Inst::Ret);
     assert!(before_return.count() <= 4, "{code:#?}");
 }
+
+#[test]
+fn a_tail_call_is_a_jump() {
+    let source = "def even(n: int, x) if n == 0 then x else odd(n - 1, sin(x) + x)
+                  def odd(n: int, x) if n == 0 then -x else even(n - 1, x / 2)
+                  even(101, 1); odd(100, 2)";
+    assert!(code(source).iter().any(|inst| matches!(inst, Inst::TailCall(_))));
+    check(source);
+}

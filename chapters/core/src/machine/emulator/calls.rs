@@ -20,13 +20,7 @@ impl Machine<'_, '_> {
             };
             return Err(Stop::Broke(rule));
         }
-        let params = self.program.params_of(callee);
-        let places = || locations(params.iter().copied());
-        let arg = |(place, scalar): (_, &crate::prim::Scalar)| {
-            Ok(scalar.from_bits(self.value(operand(place))?))
-        };
-        let args = places().zip(params).map(arg).collect::<Result<Vec<Value>, Stop>>()?;
-
+        let args = self.arguments(callee)?;
         self.forget_below(rsp);
         match callee {
             Callee::DivisionByZero => {
@@ -38,13 +32,31 @@ impl Machine<'_, '_> {
                 self.set(XMM0, result.bits())
             }
             Callee::Function(id) => {
-                self.clobber(Word::NeverSet);
-                for (place, arg) in places().zip(args) {
-                    self.set(operand(place), arg.bits())?;
-                }
+                self.hand_over(args)?;
                 self.enter(id)
             }
         }
+    }
+
+    pub(super) fn tail_call(&mut self, function: FunctionId) -> Result<(), Stop> {
+        self.check_given_back()?;
+        self.hand_over(self.arguments(Callee::Function(function))?)?;
+        self.forget_below(self.frame.entry_rsp);
+        self.frame = Frame { function, next: 0, ..self.frame };
+        Ok(())
+    }
+
+    fn arguments(&self, callee: Callee) -> Result<Vec<Value>, Stop> {
+        let params = self.program.params_of(callee).iter().copied();
+        let places = locations(params.clone()).zip(params);
+        places.map(|(place, scalar)| Ok(scalar.from_bits(self.value(operand(place))?))).collect()
+    }
+
+    /// Of the caller-saved registers, the callee finds only its arguments set.
+    fn hand_over(&mut self, args: Vec<Value>) -> Result<(), Stop> {
+        self.clobber(Word::NeverSet);
+        let mut places = locations(args.iter().map(|arg| arg.scalar())).zip(&args);
+        places.try_for_each(|(place, arg)| self.set(operand(place), arg.bits()))
     }
 
     pub(super) fn enter(&mut self, function: FunctionId) -> Result<(), Stop> {

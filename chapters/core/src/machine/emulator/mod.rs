@@ -145,6 +145,7 @@ impl Machine<'_, '_> {
                 self.frame.next = labels.find(label).expect("the program is verified");
             }
             Inst::Call(callee) => self.call(callee)?,
+            Inst::TailCall(function) => self.tail_call(function)?,
             Inst::Ret => self.ret()?,
             Inst::Label(_) | Inst::Align => {}
         }

@@ -2,7 +2,7 @@
 
 use super::arithmetic::Flags;
 use super::{MAX_STACK_BYTES, Profile, Stop};
-use crate::machine::convention::{Location, RED_ZONE_BYTES, locations};
+use crate::machine::convention::RED_ZONE_BYTES;
 use crate::machine::reg::RSP;
 use crate::machine::{Address, Function, Labels, Operand, Program, Reg, Slot};
 use crate::prim::FunctionId;
@@ -59,8 +59,7 @@ pub struct Layout {
 
 impl Layout {
     fn new(function: &Function) -> Layout {
-        let params = locations(function.params.iter().copied());
-        let incoming = params.filter(|at| matches!(at, Location::Stack(_))).count() as u64;
+        let incoming = function.stack_params().into();
         let (spills, outgoing) = function.slot_counts();
         let virtuals = (function.reg_bound() - Reg::PHYSICAL_COUNT) as u64;
         // An odd number of words keeps the stack aligned.
