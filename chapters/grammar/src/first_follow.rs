@@ -2,7 +2,7 @@
 //!
 //! The sets start empty, and a rule can only add to them. So applying rules until none adds
 //! anything ends, and adds just what some derivation justifies. Textbooks go round all the rules
-//! each time; a worklist revisits only those that read a set that has grown.
+//! each time; here a rule is revisited only if it reads a set that has grown.
 
 use std::collections::BTreeSet;
 
@@ -33,25 +33,29 @@ fn nullable_and_first(grammar: &Grammar) -> (BitSet<Nonterminal>, Terminals) {
         rule.nonterminals().for_each(|used| readers[used].push(id));
     }
 
-    let mut pending: BTreeSet<_> = grammar.rules.ids().collect();
-    while let Some(id) = pending.pop_last() {
-        let rule = &grammar.rules[id];
-        let mut found = BitSet::new(grammar.terminals.len());
-        // `all` stops at the first symbol that cannot vanish.
-        let vanishes = rule.rhs.iter().all(|&symbol| match symbol {
-            Symbol::Terminal(terminal) => {
-                found.insert(terminal);
-                false
+    let mut round: BTreeSet<_> = grammar.rules.ids().collect();
+    while !round.is_empty() {
+        let mut grown = BTreeSet::new();
+        for &id in round.iter().rev() {
+            let rule = &grammar.rules[id];
+            let mut found = BitSet::new(grammar.terminals.len());
+            // `all` stops at the first symbol that cannot vanish.
+            let vanishes = rule.rhs.iter().all(|&symbol| match symbol {
+                Symbol::Terminal(terminal) => {
+                    found.insert(terminal);
+                    false
+                }
+                Symbol::Nonterminal(inner) => {
+                    found.union_with(&first[inner]);
+                    nullable.contains(inner)
+                }
+            });
+            let grew = first[rule.lhs].union_with(&found);
+            if (vanishes && nullable.insert(rule.lhs)) || grew {
+                grown.insert(rule.lhs);
             }
-            Symbol::Nonterminal(inner) => {
-                found.union_with(&first[inner]);
-                nullable.contains(inner)
-            }
-        });
-        let grew = first[rule.lhs].union_with(&found);
-        if (vanishes && nullable.insert(rule.lhs)) || grew {
-            pending.extend(&readers[rule.lhs]);
         }
+        round = grown.into_iter().flat_map(|lhs| &readers[lhs]).copied().collect();
     }
     (nullable, first)
 }

@@ -7,7 +7,7 @@ use phasebook_draw::table::Table;
 use crate::Detail;
 
 /// A sequence has frames only if it has at most this many steps.
-const MAX_FRAMES: usize = 120;
+pub const MAX_FRAMES: usize = 120;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {

@@ -64,6 +64,8 @@ pub const MAX_WORDS: usize = 1_000_000;
 pub const MAX_GRAMMAR_SIZE: usize = 100_000;
 /// Steps are shown for at most this many states or nonterminals.
 pub const MAX_STEPPED: usize = 200;
+/// At most this many conflicts are listed. All are counted.
+pub const MAX_LISTED_CONFLICTS: usize = 1_000;
 
 /// Where a construction that explodes is stopped.
 #[derive(Clone, Copy, Debug)]
@@ -139,6 +141,19 @@ fn steppable(count: usize, what: &str) -> Result<(), Error> {
     Err(Error::new(format!(
         "steps are shown for up to {MAX_STEPPED} {what}, and there are {count}"
     )))
+}
+
+/// People see only a few, unless they ask for the conflicts.
+fn conflicts_to_list(is_asked: bool) -> usize {
+    if is_asked { MAX_LISTED_CONFLICTS } else { 10 }
+}
+
+fn note_unlisted(document: &mut Document, conflicts: usize, is_asked: bool) {
+    let listed = conflicts_to_list(is_asked);
+    if conflicts > listed {
+        let more = if is_asked { "" } else { " `--show conflicts` lists more." };
+        document.text(format!("Those are the first {listed}.{more}"));
+    }
 }
 
 /// As `1 state` or `2 states`.

@@ -7,6 +7,7 @@ use phasebook_draw::theory;
 use phasebook_grammar::notation;
 use serde_json::{Value, json};
 
+use crate::document::MAX_FRAMES;
 use crate::{Detail, Document, Error};
 
 /// A parse is given up after this many steps: a conflict can make a parser go round for ever.
@@ -75,7 +76,7 @@ impl Trace {
         action: String,
         picture: impl FnOnce() -> Graph,
     ) {
-        self.pictures.extend((self.table.rows.len() < 120).then(picture));
+        self.pictures.extend((self.table.rows.len() < MAX_FRAMES).then(picture));
         self.table.row([stack, input, action]);
     }
 

@@ -23,19 +23,21 @@ const LETTERS: &[&str] = &["a", "b", "c"];
 pub struct FromPattern(Analysis);
 
 impl FromPattern {
-    /// The difficulty is the size of the pattern, and the number of subsets.
+    /// The difficulty is the size of the pattern and of its DFAs, and whether a group is repeated.
     pub fn new(difficulty: Difficulty, rng: &mut Rng) -> Self {
-        let (size, subsets) = difficulty.pick([(4, 4..=5), (5, 6..=7), (7, 8..=10)]);
+        let (size, subsets) = difficulty.pick([(4, 4..=5), (5, 5..=7), (7, 8..=10)]);
         let shape = Shape { atoms: LETTERS, postfixes: &["*", "*", "?"], size };
+        let star = difficulty.pick(["*", ")*", ")*"]);
         let theory = Theory::reference();
         FromPattern(search(|| {
             let pattern = shape.generate(rng);
-            let is_tidy = pattern.contains('*')
+            let is_tidy = pattern.contains(star)
                 && !["**", "*?", "?*", "??"].iter().any(|s| pattern.contains(s));
             let analysis =
                 Analysis::new(&theory, Some(&pattern).filter(|_| is_tidy)?, Limits::default())
                     .ok()?;
-            let fits = subsets.contains(&analysis.dfa.states.len()) && analysis.min_states() > 2;
+            let fits = subsets.contains(&analysis.dfa.states.len())
+                && analysis.min_states() >= difficulty.pick([3, 4, 5]);
             (fits && analysis.dfa.alphabet.letters.len() > 1).then_some(analysis)
         }))
     }

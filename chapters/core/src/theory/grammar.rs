@@ -234,12 +234,14 @@ impl Tree {
 }
 
 impl From<Terminal> for Symbol {
+    #[inline]
     fn from(terminal: Terminal) -> Symbol {
         Symbol::Terminal(terminal)
     }
 }
 
 impl From<Nonterminal> for Symbol {
+    #[inline]
     fn from(nonterminal: Nonterminal) -> Symbol {
         Symbol::Nonterminal(nonterminal)
     }

@@ -90,7 +90,7 @@ impl Sets {
         for &id in &self.nullable {
             require!(self.first.get(id).is_some(), "{id} is nullable, but has no First set");
         }
-        self.to_words().verify(grammar)
+        verify_sets(grammar, [&self.first, &self.follow], |set| set.last().copied())
     }
 }
 
@@ -111,18 +111,23 @@ impl SetsK {
 
     /// Checks that there are two sets for each nonterminal, and that every terminal exists.
     pub fn verify(&self, grammar: &Grammar) -> Result<(), Malformed> {
-        for (kind, sets) in [("First", &self.first), ("Follow", &self.follow)] {
-            let (found, wanted) = (sets.len(), grammar.nonterminals.len());
-            require!(found == wanted, "there are {found} {kind} sets for {wanted} nonterminals");
-            for &terminal in sets.values().flatten().flatten() {
-                require!(
-                    grammar.has(terminal),
-                    "a {kind} set has {terminal}, which is no terminal"
-                );
-            }
-        }
-        Ok(())
+        verify_sets(grammar, [&self.first, &self.follow], |set| set.iter().flatten().max().copied())
     }
+}
+
+fn verify_sets<Set>(
+    grammar: &Grammar,
+    tables: [&Table<Nonterminal, Set>; 2],
+    largest: impl Fn(&Set) -> Option<Terminal>,
+) -> Result<(), Malformed> {
+    for (kind, sets) in ["First", "Follow"].into_iter().zip(tables) {
+        let (found, wanted) = (sets.len(), grammar.nonterminals.len());
+        require!(found == wanted, "there are {found} {kind} sets for {wanted} nonterminals");
+        for terminal in sets.values().filter_map(&largest) {
+            require!(grammar.has(terminal), "a {kind} set has {terminal}, which is no terminal");
+        }
+    }
+    Ok(())
 }
 
 impl Grammar {

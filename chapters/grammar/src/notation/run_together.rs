@@ -113,7 +113,9 @@ impl<'a> Splitter<'a> {
             Reading::Ambiguous(letters.join(" "))
         } else if let Some(guess) = self.around_nonterminals(part) {
             Reading::Ambiguous(guess)
-        } else if self.has_short_names {
+        } else if self.has_short_names
+            && letters.iter().filter(|c| c.starts_with(char::is_alphabetic)).count() > 1
+        {
             Reading::Doubtful("put blanks in it if it is several")
         } else {
             Reading::Whole

@@ -13,12 +13,7 @@ use phasebook_grammar::transform::left_recursive;
 use super::sets::{DERIVATION_BUDGET, shown};
 use super::{Analysis, Part, Source};
 use crate::trace::{self, Trace};
-use crate::{Document, Error, counted};
-
-/// At most this many conflicts are listed. All are counted.
-pub const MAX_LISTED_CONFLICTS: usize = 1_000;
-/// How many are listed for people, unless they ask for the conflicts.
-const LISTED_BY_DEFAULT: usize = 10;
+use crate::{Document, Error, conflicts_to_list, counted, note_unlisted};
 
 pub type Cell<'a> = (Nonterminal, &'a Word, &'a [RuleId]);
 
@@ -78,10 +73,10 @@ impl Analysis {
             counted(count, "conflict")
         ));
         let is_asked = self.options.show.contains(&Part::Conflicts);
-        let listed = if is_asked { MAX_LISTED_CONFLICTS } else { LISTED_BY_DEFAULT };
+
         let recursive = left_recursive(grammar);
         let mut budget = DERIVATION_BUDGET / (grammar.size() * self.options.k);
-        for (id, word, rules) in conflicts(&self.table).take(listed) {
+        for (id, word, rules) in conflicts(&self.table).take(conflicts_to_list(is_asked)) {
             let firsts = BTreeSet::from_iter(rules.iter().map(|&r| grammar.rules[r].rhs.first()));
             let cause = if recursive.contains(&id) {
                 " It is left-recursive, which `--remove-left-recursion` cures."
@@ -103,10 +98,7 @@ impl Analysis {
             }
             document.code(lines.join("\n"));
         }
-        if count > listed {
-            let more = if is_asked { "" } else { " `--show conflicts` lists more." };
-            document.text(format!("Those are the first {listed}.{more}"));
-        }
+        note_unlisted(document, count, is_asked);
     }
 
     /// Why `word` predicts `rule`: its right side gives the first part, and the rest follows.

@@ -14,7 +14,7 @@ use phasebook_pipeline::theory::Theory;
 use serde_json::{Value, json};
 
 use crate::trace::Trace;
-use crate::{Detail, Document, Error, Limits, verified};
+use crate::{Detail, Document, Error, Limits, MAX_LISTED_CONFLICTS, verified};
 use sets::Question;
 use source::Source;
 
@@ -119,7 +119,7 @@ impl Analysis {
             "left_recursive": Vec::from_iter(left_recursive(grammar).into_iter().map(|id| grammar.name(id))),
             "ll1": self.is_ll1,
             "strong_llk": ll::conflicts(&self.table).next().is_none(),
-            "conflicts": Vec::from_iter(ll::conflicts(&self.table).take(ll::MAX_LISTED_CONFLICTS).map(cell)),
+            "conflicts": Vec::from_iter(ll::conflicts(&self.table).take(MAX_LISTED_CONFLICTS).map(cell)),
             "conflict_count": ll::conflicts(&self.table).count(),
         });
         if self.options.show.contains(&Part::Table) {

@@ -7,12 +7,8 @@ use phasebook_lr::examples::Examples;
 use serde_json::{Value, json};
 
 use super::{Analysis, Part, describe};
-use crate::Document;
+use crate::{Document, MAX_LISTED_CONFLICTS, conflicts_to_list, note_unlisted};
 
-/// At most this many conflicts are listed. All are counted.
-pub const MAX_LISTED_CONFLICTS: usize = 1_000;
-/// How many are listed for people, unless they ask for the conflicts.
-const LISTED_BY_DEFAULT: usize = 10;
 /// An example with more terminals than this is given by its viable prefix alone.
 const MAX_EXAMPLE_LENGTH: usize = 200;
 
@@ -28,7 +24,7 @@ struct Example<'a> {
 impl Analysis {
     pub(super) fn write_conflicts(&self, document: &mut Document) {
         let is_asked = self.options.show.contains(&Part::Conflicts);
-        let listed = if is_asked { MAX_LISTED_CONFLICTS } else { LISTED_BY_DEFAULT };
+        let listed = conflicts_to_list(is_asked);
         let grammar = &self.grammar;
         for Example { conflict, prefix, input, spurious } in self.examples(listed) {
             let (state, next) = (conflict.state, grammar.name(conflict.lookahead));
@@ -54,10 +50,7 @@ impl Analysis {
             lines.extend(input.map(|input| format!("  example: {}• {next}", before(&input))));
             document.code(lines.join("\n"));
         }
-        if self.settled.conflicts.len() > listed {
-            let more = if is_asked { "" } else { " `--show conflicts` lists more." };
-            document.text(format!("Those are the first {listed}.{more}"));
-        }
+        note_unlisted(document, self.settled.conflicts.len(), is_asked);
     }
 
     pub(super) fn conflicts_summary(&self) -> Value {

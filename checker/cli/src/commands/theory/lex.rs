@@ -59,6 +59,9 @@ impl Arguments {
         if self.spec == *"-" && self.input == *"-" {
             return Err(wrong_call("the specification and the input cannot both be `-`"));
         }
+        if self.steps && (self.count || matches!(self.format, Format::Tsv | Format::Json)) {
+            return Err(wrong_call("`--steps` is for tables, not for `--count`, tsv or json"));
+        }
         let source = Source::read(&self.spec)?;
         let limits = Limits { max_states: self.max_states, ..Limits::default() };
         let analysis = match Analysis::new(&Theory::reference(), &source.text, limits) {
