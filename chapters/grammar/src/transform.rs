@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use phasebook_core::support::{BitSet, Table};
-use phasebook_core::theory::{Goal, Grammar, Nonterminal, Rule, Symbol, TransformGrammar};
+use phasebook_core::theory::{Goal, Grammar, Nonterminal, Rule, RuleId, Symbol, TransformGrammar};
 
 pub struct Transform;
 
@@ -44,8 +44,8 @@ struct Draft {
     /// Only its symbols are kept up to date.
     names: Grammar,
     sides: Table<Nonterminal, Vec<Side>>,
-    /// The original that each nonterminal was made for, so that it can be listed next to it.
-    origins: Table<Nonterminal, Nonterminal>,
+    /// The first rule of the original that each nonterminal was made for, to be listed next to it.
+    origins: Table<Nonterminal, Option<RuleId>>,
     room: usize,
 }
 
@@ -216,9 +216,9 @@ impl Draft {
     }
 
     fn new(grammar: &Grammar, room: usize) -> Option<Draft> {
-        let (sides, origins) =
-            (grammar.nonterminals.map(|_| Vec::new()), grammar.nonterminals.ids());
-        let mut draft = Draft { names: grammar.clone(), sides, origins: origins.collect(), room };
+        let sides = grammar.nonterminals.map(|_| Vec::new());
+        let origins = grammar.alternatives().map(|rules| rules.first().copied());
+        let mut draft = Draft { names: grammar.clone(), sides, origins, room };
         grammar.rules.values().try_for_each(|rule| draft.add(rule.lhs, rule.rhs.clone()))?;
         Some(draft)
     }

@@ -220,3 +220,11 @@ fn every_construction_has_frames_and_names_stay_text() {
         assert!(html.contains("&lt;i&gt;") && !html.contains("<i>"));
     }
 }
+
+#[test]
+fn a_new_nonterminal_is_listed_next_to_its_original() {
+    let options = grammar::Options { transforms: Goal::ALL.to_vec(), ..Default::default() };
+    let rules = &summary("E -> E + T | T; T -> a | a b", options).unwrap()["rules"];
+    let expected = ["E -> T E'", "E' -> + T E'", "E' -> ε", "T -> a T'", "T' -> ε", "T' -> b"];
+    assert_eq!(*rules, json!(expected));
+}
