@@ -48,6 +48,12 @@ impl Cell {
         self.settings.get(name).map(|value| value.trim()).or_else(default).unwrap_or_default()
     }
 
+    pub fn needs_llvm(&self) -> bool {
+        let is_shown = |view: &&View| self.views.iter().any(|name| name == view.name);
+        self.setting("engine") == "llvm"
+            || self.kind.views().iter().filter(is_shown).any(|view| view.needs_llvm)
+    }
+
     pub(crate) fn parsed_setting<T: std::str::FromStr<Err: ToString>>(
         &self,
         name: &str,

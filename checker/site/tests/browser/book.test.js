@@ -197,22 +197,27 @@ describe("the static site", () => {
     const { page } = await open(t, `${host.url}index.html`, { viewport: { width: 360, height: 700 } });
     const files = readdirSync(SITE).filter((file) => file.endsWith(".html") && file !== "print.html");
     assert.ok(files.length > 30);
+    const faults = [];
     for (const file of files) {
       await page.goto(host.url + file);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, file);
+      const width = await page.evaluate(() => document.documentElement.scrollWidth);
+      if (width > 360) faults.push(`${file} is ${width} wide`);
       const differing = await page.evaluate(async () => {
         const found = [];
         for (const form of document.querySelectorAll("form")) {
           const panes = /** @type {Element} */ (form.querySelector(".panes"));
-          const built = panes.textContent;
+          // mdBook adds line breaks between elements, and bytecode's bytes include addresses.
+          const text = () => panes.textContent?.replaceAll("\n", "").replace(/(bytecode\d+instructions)\d+/, "$1");
+          const built = text();
           form.requestSubmit();
           while (panes.ariaBusy === "true") await new Promise((done) => setTimeout(done));
-          if (panes.textContent !== built) found.push(`${form.id}: ${panes.textContent}`);
+          if (text() !== built) found.push(`${form.id}: ${text()?.slice(0, 200)}`);
         }
         return found;
       });
-      assert.deepEqual(differing, [], file);
+      faults.push(...differing.map((cell) => `${file}#${cell}`));
     }
+    assert.deepEqual(faults, []);
   });
 });
 

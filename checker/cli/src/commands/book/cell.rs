@@ -1,6 +1,7 @@
 //! Running a reader's cell in a process of its own, under limits on time and memory.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -35,7 +36,7 @@ pub fn run_apart(cell: &Cell, kit: Option<&Kit>) -> anyhow::Result<Vec<Pane>> {
     }
     let job = Job {
         role: Role::Compiler,
-        program: std::env::current_exe()?,
+        program: program_for(cell)?,
         args: ["cell"].into_iter().chain(kit.map(|_| "--mine")).map(Into::into).collect(),
         env: std::env::vars_os().collect(),
         folder: std::env::current_dir()?,
@@ -56,6 +57,14 @@ pub fn run_apart(cell: &Cell, kit: Option<&Kit>) -> anyhow::Result<Vec<Pane>> {
         Ending::Exited(status) => format!("the cell crashed ({status})\n{}", exchange.printed),
     };
     Ok(vec![Pane::error(format!("error: {why}"))])
+}
+
+/// Loading LLVM takes longer than most cells do, so `phasebook-llvm` leaves those to `phasebook`.
+fn program_for(cell: &Cell) -> std::io::Result<PathBuf> {
+    let this = std::env::current_exe()?;
+    let plain = this.with_file_name("phasebook");
+    let is_spared = crate::llvm::LINKED.get().is_some() && !cell.needs_llvm() && plain.is_file();
+    Ok(if is_spared { plain } else { this })
 }
 
 impl RunCell {

@@ -1,7 +1,8 @@
 //! `phasebook serve`: the book over HTTP, for this machine's browsers only.
 
 use std::io::{Cursor, Read};
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::os::fd::OwnedFd;
 
 use phasebook_core::runtime::STACK_BYTES;
 use phasebook_engine::Compiler;
@@ -47,7 +48,7 @@ impl Serve {
         crate::llvm::prefer()?;
         let site = Site { has_solutions: !self.no_solutions, ..Site::embedded() };
         let kit = Kit::around(".".as_ref()).map_err(blame)?;
-        let server = Server::http((Ipv4Addr::LOCALHOST, self.port)).map_err(|error| {
+        let server = listen(self.port).map_err(|error| {
             wrong_call(format!(
                 "cannot listen on port {}: {error}; choose another with `--port`",
                 self.port
@@ -72,6 +73,13 @@ impl Serve {
             Ok(Status::Success)
         })
     }
+}
+
+fn listen(port: u16) -> Result<Server, Box<dyn std::error::Error + Send + Sync>> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    // Otherwise a response's body waits for its head to be acknowledged. Connections inherit this.
+    TcpStream::from(OwnedFd::from(listener.try_clone()?)).set_nodelay(true)?;
+    Server::from_listener(listener, None)
 }
 
 impl Book {
