@@ -36,6 +36,7 @@ pub fn of_marks(exercise: &Exercise, marks: &Marks, replay: Replay) -> String {
                     Replay::Saved => (shown.len() + 1).to_string(),
                     Replay::Spelt => format!("--case={}", shell_words::quote(&failure.case)),
                 };
+                let failure = Failure { case: printable(&failure.case), ..failure.clone() };
                 writeln!(text, "{failure}  replay: phasebook replay {} {argument}", exercise.id)
             }
         };

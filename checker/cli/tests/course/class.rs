@@ -3,6 +3,8 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use phasebook_problems::{Difficulty, Kind, Problem, seed_for};
+
 use crate::{Desk, after, assert_has, pairs, partly_right, reference};
 
 const GRADE: &str = "phasebook grade class --exercises first-follow";
@@ -190,16 +192,17 @@ fn a_typed_answer_is_marked_against_the_students_own_problem() {
         "format = 1\nseed = 1\n[[assignment]]\nname = 'paper'\n\
         problems.first-follow = { seed = 42, difficulty = 'hard', weight = 2 }",
     );
-    let solved = desk.expect(
-        0,
-        "phasebook problem first-follow --difficulty hard --seed 42 \
-        --student student-01,12 --solution --format json",
+    let problem = |name| Problem::new(Kind::FirstFollow, Difficulty::Hard, seed_for(42, name));
+    let answer = |name| problem(name).answer();
+    desk.write(
+        "class/student-01_11_assignsubmission_file/problem_first_follow.txt",
+        answer("student-01"),
     );
-    let solved: serde_json::Value = serde_json::from_str(&solved.out).unwrap();
-    let answer = |at: usize| solved["problems"][at]["answer"].as_str().unwrap();
-    desk.write("class/student-01_11_assignsubmission_file/problem_first_follow.txt", answer(0));
-    desk.write("class/student-02_12_assignsubmission_file/Problem-First-Follow.md", answer(1));
-    desk.write("class/student-03_13_assignsubmission_file/problem_first_follow.txt", answer(0));
+    desk.write("class/student-02_12_assignsubmission_file/Problem-First-Follow.md", answer("12"));
+    desk.write(
+        "class/student-03_13_assignsubmission_file/problem_first_follow.txt",
+        answer("student-01"),
+    );
     desk.expect(0, "phasebook grade class --course course.toml --out marks");
     let scores = [("student-01", "20"), ("student-02", "20"), ("student-03", "0")];
     assert_eq!(desk.grades("marks", "score"), pairs(scores));

@@ -23,7 +23,9 @@ pub struct Replay {
     /// Which of the last check's failures
     #[arg(default_value_t = 1, group = "source")]
     number: usize,
-    /// The case itself: a pattern, a grammar or a program
+    /// The case itself: a pattern, a grammar or a program, in the form that feedback shows
+    ///
+    /// Where an exercise has further arguments, a first line sets them, such as `// k = 2`.
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, group = "source")]
     case: Option<String>,
     /// A file that holds the case
