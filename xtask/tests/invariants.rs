@@ -27,7 +27,11 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 
 /// A file without its comments.
 fn code(path: impl AsRef<Path>) -> String {
-    read(path).lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
+    read(path)
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn dependencies(package: &Path) -> Vec<String> {
@@ -52,11 +56,14 @@ fn a_chapter_depends_on_core_and_no_other_chapter() {
 #[test]
 fn a_solution_imports_only_std_and_core() {
     assert_eq!(phasebook_exercises::all().len(), 30);
-    for exercise in phasebook_exercises::all().iter().filter(|exercise| exercise.extension == "rs") {
+    for exercise in phasebook_exercises::all().iter().filter(|exercise| exercise.extension == "rs")
+    {
         let code = code(&exercise.solution);
         assert!(!code.contains("crate::") && !code.contains("super::"), "{}", exercise.id);
-        for import in code.lines().filter_map(|line| line.strip_prefix("use ")?.split("::").next()) {
-            let is_allowed = ["std", "phasebook_core"].contains(&import) || (exercise.id, import) == ("llvm", "inkwell");
+        for import in code.lines().filter_map(|line| line.strip_prefix("use ")?.split("::").next())
+        {
+            let is_allowed = ["std", "phasebook_core"].contains(&import)
+                || (exercise.id, import) == ("llvm", "inkwell");
             assert!(is_allowed, "{} imports {import}", exercise.id);
         }
     }
@@ -64,11 +71,25 @@ fn a_solution_imports_only_std_and_core() {
 
 #[test]
 fn chapters_and_judging_do_no_io() {
-    let judging = ["pipeline", "judge", "draw", "explain", "problems"].map(|name| Path::new("checker").join(name));
-    for file in compiler_chapters().iter().chain(&judging).flat_map(|package| rust_files(&package.join("src"))) {
+    let judging = ["pipeline", "judge", "draw", "explain", "problems"]
+        .map(|name| Path::new("checker").join(name));
+    for file in compiler_chapters()
+        .iter()
+        .chain(&judging)
+        .flat_map(|package| rust_files(&package.join("src")))
+    {
         let code = code(&file);
         let code = code.split("#[cfg(test)]").next().unwrap();
-        for forbidden in ["std::fs", "std::net", "std::process", "std::env", "Instant", "SystemTime", "println!", "dbg!"] {
+        for forbidden in [
+            "std::fs",
+            "std::net",
+            "std::process",
+            "std::env",
+            "Instant",
+            "SystemTime",
+            "println!",
+            "dbg!",
+        ] {
             assert!(!code.contains(forbidden), "{file:?} uses {forbidden}");
         }
     }
@@ -83,11 +104,19 @@ fn the_runtime_imports_only_std() {
 #[test]
 fn only_one_crate_names_inkwell_and_only_one_program_calls_it() {
     for package in [entries("chapters"), entries("checker")].concat() {
-        assert_eq!(dependencies(&package).contains(&"inkwell".into()), package.ends_with("llvm"), "{package:?}");
+        assert_eq!(
+            dependencies(&package).contains(&"inkwell".into()),
+            package.ends_with("llvm"),
+            "{package:?}"
+        );
     }
     for file in rust_files(Path::new("checker")) {
         let code = code(&file).replace("phasebook_llvm::SOLUTIONS", "");
-        assert_eq!(code.contains("phasebook_llvm"), file.ends_with("bin/phasebook-llvm.rs"), "{file:?}");
+        assert_eq!(
+            code.contains("phasebook_llvm"),
+            file.ends_with("bin/phasebook-llvm.rs"),
+            "{file:?}"
+        );
     }
 }
 

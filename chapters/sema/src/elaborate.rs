@@ -139,11 +139,11 @@ impl Elaborator<'_> {
         let op = match operator {
             BinaryOperator::Sequence => return self.sequence(left, right),
             BinaryOperator::And => {
-                let (condition, then) = (self.condition(left), self.condition(right));
+                let (condition, then) = (self.condition(left), self.truth(right));
                 return Expr::If { condition, then, otherwise: self.constant(false.into()) };
             }
             BinaryOperator::Or => {
-                let (condition, otherwise) = (self.condition(left), self.condition(right));
+                let (condition, otherwise) = (self.condition(left), self.truth(right));
                 return Expr::If { condition, then: self.constant(true.into()), otherwise };
             }
             BinaryOperator::Divide | BinaryOperator::Remainder if common == Type::Int => {
@@ -267,15 +267,23 @@ impl Elaborator<'_> {
         self.nodes.push(expr)
     }
 
-    /// The expression as the integer 0 or 1.
+    /// The expression as an integer that is 0 just if it does not hold.
     fn condition(&mut self, id: ExprId) -> NodeId {
         let value = self.expr(id);
-        let test = match self.type_of(id) {
-            Type::Bool => return value,
-            Type::Float => Expr::Unary(UnaryOp::FloatToBool, value),
-            _ => Expr::Binary(BinaryOp::IntNe, value, self.constant(Value::Int(0))),
-        };
-        self.nodes.push(test)
+        match self.type_of(id) {
+            Type::Float => self.nodes.push(Expr::Unary(UnaryOp::FloatToBool, value)),
+            _ => value,
+        }
+    }
+
+    /// The expression as the integer 0 or 1.
+    fn truth(&mut self, id: ExprId) -> NodeId {
+        let condition = self.condition(id);
+        if self.type_of(id) != Type::Int {
+            return condition;
+        }
+        let zero = self.constant(Value::Int(0));
+        self.nodes.push(Expr::Binary(BinaryOp::IntNe, condition, zero))
     }
 
     /// The expression, converted if it is a `bool` where a `float` is wanted.

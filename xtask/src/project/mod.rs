@@ -4,7 +4,7 @@ mod bench;
 mod dist;
 pub mod tools;
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::workspace::{self, cargo, llvm_feature, root, run};
 
@@ -41,10 +41,7 @@ fn demo() -> anyhow::Result<()> {
     }
     let (class, exercises) =
         (folder.join("class"), "--exercises=thompson,first-follow,parser,anf,fold");
-    run(Command::new(std::env::current_exe()?)
-        .arg("sample-class")
-        .arg(&class)
-        .args(["--students=5", exercises]))?;
+    run(task("sample-class").arg(&class).args(["--students=5", exercises]))?;
 
     println!(
         "\nGrading five submissions: right, partly right, blank, not compiling, and running away.\n"
@@ -60,18 +57,31 @@ fn demo() -> anyhow::Result<()> {
 
 fn test() -> anyhow::Result<()> {
     tools::install(tools::FOR_TESTS)?;
-    let features = || ["phasebook", "phasebook-benches"].into_iter().filter_map(llvm_feature);
-    run(cargo("test --workspace --no-fail-fast").args(features()))?;
+    run(cargo("test --workspace --no-fail-fast").args(llvm_features()))?;
     // In a test run, criterion runs each benchmark once.
-    run(cargo("test --workspace --bench phases")
-        .args(features())
-        .stdout(std::process::Stdio::null()))
+    run(cargo("test --workspace --bench phases").args(llvm_features()).stdout(Stdio::null()))?;
+
+    let phasebook = root().join("target/debug/phasebook");
+    run(task("audit --quick --phasebook").arg(&phasebook))?;
+    crate::book::test(&phasebook)
 }
 
 fn lint() -> anyhow::Result<()> {
-    let features = || ["phasebook", "phasebook-benches"].into_iter().filter_map(llvm_feature);
-    run(cargo("clippy --workspace --all-targets").args(features()).args(["--", "-D", "warnings"]))?;
+    run(cargo("clippy --workspace --all-targets")
+        .args(llvm_features())
+        .args(["--", "-D", "warnings"]))?;
     run(cargo("doc --workspace --no-deps --lib")
-        .args(features())
+        .args(llvm_features())
         .env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+fn llvm_features() -> impl Iterator<Item = String> {
+    ["phasebook", "phasebook-benches"].into_iter().filter_map(llvm_feature)
+}
+
+/// Another task of this program. Cargo may have replaced its file meanwhile, so it is found by name.
+fn task(words: &str) -> Command {
+    let mut command = Command::new(root().join("target/debug/xtask"));
+    command.args(words.split(' '));
+    command
 }

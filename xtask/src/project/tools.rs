@@ -14,7 +14,9 @@ pub const FOR_TESTS: &[Tool] = &[
     ("as", "binutils"),
     ("flex", "flex"),
     ("bison", "bison"),
-    ("python3", "python3"),
+    ("/usr/bin/python3", "python3"),
+    ("curl", "curl"),
+    ("npm", "npm"),
     ("gdb", "gdb"),
     ("chromium", "chromium"),
 ];

@@ -35,7 +35,8 @@ pub trait Lex {
     /// Cuts `source` into tokens, always taking the longest, and ends them with
     /// [`TokenKind::End`], whose span is empty and at the end of the text.
     ///
-    /// - ASCII white space separates tokens. `#` starts a comment, which `\n` or `\r` ends.
+    /// - White space separates tokens: the blank, and `\t`, `\n`, `\x0b`, `\x0c` and `\r`. `#` starts
+    ///   a comment, which `\n` or `\r` ends.
     /// - A word is an ASCII letter or `_`, then letters, digits and `_`. It is a [`Keyword`] or a
     ///   name. Equal names have one [`Symbol`], and one entry in the string table.
     /// - A number starts with a digit, or with `.` and a digit. It takes every digit and `.` that
@@ -91,7 +92,8 @@ pub trait ResolveNames {
     ///   initialisers and the body; a `for` variable in the end, the step and the body. The
     ///   innermost, latest declaration wins. A function sees no variable from outside.
     /// - A call means the program's own function, wherever it is defined; else the
-    ///   [`Builtin`] of that name. An `extern` only promises that one of these exists.
+    ///   [`Builtin`] of that name. An `extern` only promises that one of these
+    ///   exists, and may be repeated.
     /// - A type's name is `float`, `int`, `bool` or an enum, wherever it is defined.
     ///
     /// Reports every error of the kinds from [`ErrorKind::UnknownVariable`] to
@@ -118,7 +120,7 @@ pub trait CheckTypes {
     /// | `x = a` | `a` fits `x` | `x`'s |
     /// | `if c then a else b` | a condition; a common type | that type |
     /// | `while c in a` | a condition | `float` |
-    /// | `for i = a, end, step in b` | `i` is a number; `step` fits it; `end` is a condition, and fits `i` if it is a number literal | `float` |
+    /// | `for i = a, end, step in b` | `i` is `int` or `float`, or else `a` is wrong; `step` fits it; `end` is a condition, and fits `i` if it is a number literal | `float` |
     /// | `f(a, ...)` | each argument fits its parameter | `f`'s result |
     /// | a call of a [`Builtin`] | see there | `float`, but `int` for `int(a)` |
     ///
@@ -156,8 +158,8 @@ pub trait Interpret {
 /// The exercise `anf`.
 pub trait Normalize {
     /// Translates each function into A-normal form, keeping its id, name, signature and whether it
-    /// is an entry. The result verifies, behaves as the tree does, and is linear in size: it has at
-    /// most ten bindings, temporaries and cells for each node and local of the tree.
+    /// is an entry. The result verifies, behaves as the tree does, and is linear in size: for
+    /// each node and local of the tree, it has at most ten bindings, ten temporaries and ten cells.
     fn normalize(&self, program: &typed::Program) -> anf::Program;
 }
 

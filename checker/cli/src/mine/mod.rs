@@ -22,7 +22,7 @@ use crate::io::note;
 
 #[derive(clap::Args)]
 pub struct MineOption {
-    /// Inside a kit, use your own phases: those named, or all that you have started
+    /// Inside a kit, use your own phases: those named, or those you have started that lie on the way
     #[arg(long, value_name = "ID,...", num_args = 0..=1, value_delimiter = ',', require_equals = true)]
     mine: Option<Vec<String>>,
 }

@@ -3,12 +3,13 @@
 mod agreement;
 mod commands;
 mod limits;
+mod manual;
 mod mine;
 mod repl;
 mod runner;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 const PHASEBOOK: &str = env!("CARGO_BIN_EXE_phasebook");
@@ -42,10 +43,12 @@ fn phasebook(folder: &Path, args: &str, input: &str) -> Ran {
 
 fn command(folder: &Path) -> Command {
     let mut command = Command::new(PHASEBOOK);
+    command.current_dir(folder).env("PHASEBOOK_CACHE", cache());
     command
-        .current_dir(folder)
-        .env("PHASEBOOK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    command
+}
+
+fn cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
 }
 
 fn run(command: &mut Command, input: &str) -> Ran {

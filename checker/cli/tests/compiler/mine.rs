@@ -56,7 +56,7 @@ const SPOILT: &[(&str, &str, &str, &str)] = &[
     ("peephole", "", "subsd", "addsd"),
 ];
 
-fn reference(id: &str) -> String {
+pub fn reference(id: &str) -> String {
     std::fs::read_to_string(
         here().join("../..").join(&phasebook_exercises::find(id).unwrap().solution),
     )

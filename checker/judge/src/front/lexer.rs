@@ -70,6 +70,7 @@ const SKILLS: &[Skill] = &[
             "a # b\nc",
             "a #",
             "a\r\nb\tc",
+            "a\x0bb\x0cc",
             "# one\n  # two\nx ",
             "a # größe\nb",
             "a # b\rc",

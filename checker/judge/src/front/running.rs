@@ -28,6 +28,7 @@ pub const BRANCHES: Skill = Skill {
         "def f(a: int, b: int) putd(a < b) + putd(a <= b) + putd(a > b) + putd(a >= b) + putd(a == b) + putd(a != b);\n\
          f(-1, 2); f(2, 2); f(2, -1)",
         "def f(x) if x then 1 else 2; f(0); f(-3); f(0 / 0); !0; !5; (1 < 2) + 1",
+        "def f(n: int) putd(!n) : (while n in putd(n = n / 2)) : if n - 2 then 1 else 2; f(-4); f(4294967296)",
         "false && putd(1); true || putd(2); true && putd(3); false || putd(4)",
         "def f(a b) if a then (if b then 1 else 2) else (if b then 3 else 4); f(1, 0); f(0, 1)",
         "def f(n: int) -> int 1 + (if n < 0 then 7 / n else n % 3); f(-2); f(5)",

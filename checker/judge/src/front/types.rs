@@ -73,6 +73,7 @@ const VARIABLES: Skill = Skill {
         "var n: int = 1.5 in n",
         "var b: bool in b = 1",
         "for i: int = 0, 2.5 in i",
+        "for b: bool = true, b in 1",
         "for i: int = 0, 2, 0.5 in i",
         "enum E { A } for i = E.A, true in 1",
         "enum E { A } for i = 1, E.A in 1",
