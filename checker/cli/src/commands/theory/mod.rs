@@ -1,10 +1,11 @@
-//! The commands on patterns, scanners and grammars.
+//! The commands on patterns, scanners and grammars, and pen-and-paper problems.
 
 mod grammar;
 mod lex;
 mod lr;
 mod output;
 mod phases;
+mod problem;
 mod regex;
 
 use crate::exit::Outcome;
@@ -15,6 +16,7 @@ pub enum Command {
     Lex(lex::Arguments),
     Grammar(grammar::Arguments),
     Lr(lr::Arguments),
+    Problem(problem::Arguments),
 }
 
 impl Command {
@@ -24,6 +26,7 @@ impl Command {
             Command::Lex(arguments) => arguments.run(),
             Command::Grammar(arguments) => arguments.run(),
             Command::Lr(arguments) => arguments.run(),
+            Command::Problem(arguments) => arguments.run(),
         }
     }
 }
