@@ -125,6 +125,7 @@ fn unsafe_code_stays_in_its_few_modules() {
     let homes = [
         "chapters/vm/src/machine",
         "checker/native",
+        "checker/notebook/src/wasm",
         "checker/link",
         "checker/sandbox",
         "checker/protocol/src/worker",

@@ -55,7 +55,7 @@ const SKILLS: &[Skill] = &[
         curated: &[
             "# goal: fewer comparisons\ndef f(a: int, b: int) if a < b then 1 else 2; f(1, 2); f(2, 2); f(3, 2)",
             "# goal: fewer comparisons\ndef f(a b) (if a < b then 1 else 2) + (if a >= b then 10 else 20) + (if a == b then 100 else 200) + (if a != b then 1000 else 2000); f(1, 2); f(2, 2); f(0 / 0, 2)",
-            "# goal: fewer comparisons\ndef f(a: int, b: int) var less: bool = a < b in (if less then putd(less) else putd(less)) + (if a - b then 1 else 2); f(1, 2); f(2, 2)",
+            "# goal: fewer comparisons\ndef f(a: int, b: int) var less: bool = a < b in (if less then putd(less) else putd(less)) + (if a - b != 0 then 1 else 2); f(1, 2); f(2, 2)",
             "# goal: fewer comparisons\ndef f(a: int, p: bool) var q: bool = a > 0 in if p then (if a < 5 then putd(q) else 2) else 3; f(0, true); f(1, false); f(9, true)",
         ],
         generated: 15,
