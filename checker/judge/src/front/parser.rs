@@ -223,7 +223,7 @@ const BACKTRACKING: Skill = Skill {
     name: "no exponential backtracking",
     points: 1,
     curated: &["f(f(1))", "((1))"],
-    generated: 8,
+    generated: 2,
     generate: |rng| {
         let frames = [
             ("(", ")"),
@@ -233,8 +233,10 @@ const BACKTRACKING: Skill = Skill {
             ("var a = ", " in a"),
             ("1 + (", ") + 2"),
         ];
-        let (open, close) = frames[rng.usize(..frames.len())];
-        format!("{}1{}", open.repeat(40), close.repeat(40))
+        let innermost = rng.u16(..);
+        frames
+            .map(|(open, close)| format!("{}{innermost}{};\n", open.repeat(40), close.repeat(40)))
+            .concat()
     },
 };
 

@@ -33,6 +33,7 @@ const SKILLS: &[Skill] = &[
         curated: &[
             "# goal: fewer moves\ndef f(a b) (a + b) * b - a; f(1, 2)",
             "# goal: fewer moves\ndef f(a: int, b: int) -> int (a + b) * b % (a + 9) - a; f(4, 5)",
+            "def f(a: int, b: int) if a then var i = 0 in while i < 1 in i = 1 else 5; f(4, 2)",
         ],
         generated: 15,
         generate: |rng| format!("# goal: fewer moves\n{}", generate(rng, &Shape::SMALL)),
@@ -67,6 +68,7 @@ const SKILLS: &[Skill] = &[
         curated: &[
             "# goal: fewer jumps\ndef f(a b) if a then (if b then 1 else 2) else 3; f(1, 1); f(1, 1); f(1, 0); f(0, 0)",
             "# goal: fewer jumps\ndef f(n) var i = 0 in while (i = i + 1) < n in if i < 4 then putd(i) else if i < 6 then putd(-i) else 0; f(8)",
+            "# goal: fewer jumps\ndef f(a: int, b: int) if a then (var i = 0 in while i < 1 in i = 1) else if b then (if a < b then 5 else 6) else 7; f(4, 2); f(0, 2); f(0, -2)",
         ],
         generated: 10,
         generate: |rng| format!("# goal: fewer jumps\n{}", sources::nested_branches(rng)),

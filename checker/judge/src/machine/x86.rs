@@ -21,6 +21,7 @@ const SKILLS: &[Skill] = &[
             "1 + 2",
             "def f() 7; f()",
             "def f(x) x; f(1); f(2)",
+            "def f(a: int, b: int) -> int a; f(4 % 7, var k: int = 1 in k)",
         ],
         generated: 3,
         generate: |rng| format!("putd({}) + putd({} + 0.5)", rng.u8(..), rng.u8(..)),

@@ -60,6 +60,7 @@ const SKILLS: &[Skill] = &[
             "// goal = no-left-recursion\nS -> A | a; A -> S | b",
             "// goal = no-left-recursion\nS -> S S | a | ε",
             "// goal = no-left-recursion\nS -> A S b | c; A -> ε",
+            "// goal = no-left-recursion\nS -> S S | B; A -> S; B -> b | A",
         ],
         generated: 15,
         generate: |rng| left_recursive_case(Shape { empty: 50, length: 2, ..SMALL }, true, rng),
