@@ -22,7 +22,7 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     write_with(path, |file| Ok(file.write_all(contents.as_ref())?))
 }
 
-/// As [`write`], for a file that is made piece by piece.
+/// As [`write()`], for a file that is made piece by piece.
 pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut File) -> anyhow::Result<()>,

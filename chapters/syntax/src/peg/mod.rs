@@ -1,4 +1,4 @@
-//! Parsing with pest: the grammar finds a parse tree, and [`build`] makes it a syntax tree.
+//! Parsing with pest: the grammar finds a parse tree, and `build` makes it a syntax tree.
 //!
 //! Only the rules that the builder knows leave nodes, so any grammar with those rules will do: the
 //! reference, compiled into this crate, or a student's, interpreted by `pest_vm`.
