@@ -3,26 +3,29 @@
 //! - an `extern` agrees with the function that it names;
 //! - an `int` literal fits in 64 bits;
 //! - the end of a `for` loop can change.
+//!
+//! None needs anything from the nodes above, so there is no recursion: children come before their
+//! parents in the table, and one pass through it is bottom-up.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use phasebook_core::front::ast::{ExprId, ExprKind, Prototype, UnaryOperator, VarId};
 use phasebook_core::front::{
     Attributed, Builtin, Checked, Diagnostic, ErrorKind, Number, Span, Type,
 };
-use phasebook_core::support::Table;
+use phasebook_core::support::{FxHashMap, Table};
 
 pub fn check_consistency(tree: &Attributed) -> Checked<()> {
     let last_assignments = tree.program.variables.map(|_| None);
     let mut checker = Checker { tree, last_assignments, errors: Vec::new() };
     checker.externs();
-    tree.program.roots().for_each(|root| checker.expr(root));
+    checker.exprs();
     if checker.errors.is_empty() { Ok(()) } else { Err(checker.errors) }
 }
 
 struct Checker<'a> {
     tree: &'a Attributed,
-    /// Where each variable was last assigned, in the part of the program walked so far.
+    /// Where each variable was last assigned, in the nodes passed so far.
     last_assignments: Table<VarId, Option<Span>>,
     errors: Vec<Diagnostic>,
 }
@@ -33,7 +36,7 @@ impl Checker<'_> {
         if program.externs.is_empty() {
             return;
         }
-        let definitions: HashMap<_, _> =
+        let definitions: FxHashMap<_, _> =
             program.functions.values().map(|f| (f.prototype.name, &f.prototype)).collect();
         for declared in &program.externs {
             let name = program.spell(declared.name);
@@ -43,15 +46,14 @@ impl Checker<'_> {
             };
             if let Some(defined) = definitions.get(&declared.name) {
                 if self.signature(declared) != self.signature(defined) {
-                    self.errors
-                        .push(disagree("its definition").label(defined.name_span, "defined here"));
+                    let error = disagree("its definition");
+                    self.errors.push(error.label(defined.name_span, "defined here"));
                 }
-            } else if Builtin::named(&name)
-                .is_some_and(|builtin| !self.describes(declared, builtin))
+            } else if let Some(builtin) = Builtin::named(&name)
+                && !self.describes(declared, builtin)
             {
-                self.errors.push(
-                    disagree("the built-in function").help("a built-in function needs no `extern`"),
-                );
+                let error = disagree("the built-in function");
+                self.errors.push(error.help("a built-in function needs no `extern`"));
             }
         }
     }
@@ -69,36 +71,49 @@ impl Checker<'_> {
             && result == if builtin == Builtin::ToInt { Type::Int } else { Type::Float }
     }
 
-    fn expr(&mut self, id: ExprId) {
-        let program = &self.tree.program;
-        match program[id].kind {
-            ExprKind::Number(_) => return self.literal(id, i64::MAX.unsigned_abs()),
-            ExprKind::Unary(UnaryOperator::Negate, operand) if self.is_literal(operand) => {
-                return self.literal(operand, i64::MIN.unsigned_abs());
+    fn exprs(&mut self) {
+        let Attributed { program, bindings, types } = self.tree;
+        let mut too_large = BTreeSet::new();
+        for (id, expr) in program.exprs.iter() {
+            match expr.kind {
+                ExprKind::Number(Number::Whole(n))
+                    if i64::try_from(n).is_err() && types.exprs[id] == Type::Int =>
+                {
+                    too_large.insert(id);
+                }
+                // The least `int` is written as `-` and a number that alone would be too large.
+                ExprKind::Unary(UnaryOperator::Negate, operand)
+                    if self.literal(operand) == Some(Number::Whole(i64::MIN.unsigned_abs())) =>
+                {
+                    too_large.remove(&operand);
+                }
+                ExprKind::Assign { target, .. } => {
+                    self.last_assignments[bindings.variable(target)] = Some(expr.span);
+                }
+                ExprKind::For { variable, end, .. } => self.loop_end(variable, end),
+                _ => {}
             }
-            ExprKind::Assign { target, .. } => {
-                self.last_assignments[self.tree.bindings.variable(target)] = Some(program[id].span);
-            }
-            _ => {}
         }
-        program[id].kind.for_each_child(|child| self.expr(child));
-        if let ExprKind::For { variable, end, .. } = program[id].kind
-            && !self.is_literal(end)
-            && !self.can_change(end, variable, program[end].span)
-        {
-            let counter = &program.names[program.variables[variable].name.symbol];
-            let bound = match program[end].kind {
-                ExprKind::Variable(symbol) => &program.names[symbol],
-                _ => "n",
-            };
-            let message = "the end of this loop never changes, so it would run once or for ever";
-            let error = Diagnostic::new(ErrorKind::ConstantLoopEnd, program[end].span, message);
-            self.errors
-                .push(error.help(format!("the end is a condition: write `{counter} < {bound}`")));
-        }
+        self.errors.extend(too_large.into_iter().map(|id| out_of_range(program[id].span)));
     }
 
-    /// Called once the loop has been walked, so an assignment from `end` on is inside the loop.
+    fn loop_end(&mut self, counter: VarId, end: ExprId) {
+        let program = &self.tree.program;
+        if self.literal(end).is_some() || self.can_change(end, counter, program[end].span) {
+            return;
+        }
+        let counter = &program.names[program.variables[counter].name.symbol];
+        let bound = match program[end].kind {
+            ExprKind::Variable(symbol) => &program.names[symbol],
+            _ => "n",
+        };
+        let message = "the end of this loop never changes, so it would run once or for ever";
+        let error = Diagnostic::new(ErrorKind::ConstantLoopEnd, program[end].span, message);
+        let help = format!("the end is a condition: write `{counter} < {bound}`");
+        self.errors.push(error.help(help));
+    }
+
+    /// Called once the loop's parts have been passed, so an assignment from `end` on is inside the loop.
     fn can_change(&self, id: ExprId, counter: VarId, end: Span) -> bool {
         match &self.tree.program[id].kind {
             ExprKind::Call { .. } => true,
@@ -117,21 +132,15 @@ impl Checker<'_> {
         }
     }
 
-    fn literal(&mut self, id: ExprId, largest: u64) {
-        let expr = &self.tree.program[id];
-        if self.tree.types.exprs[id] == Type::Int
-            && matches!(expr.kind, ExprKind::Number(Number::Whole(n)) if n > largest)
-        {
-            let error = Diagnostic::new(
-                ErrorKind::OutOfRange,
-                expr.span,
-                "this number is too large for an `int`",
-            );
-            self.errors.push(error.help(format!("an `int` is from {} to {}", i64::MIN, i64::MAX)));
+    fn literal(&self, id: ExprId) -> Option<Number> {
+        match self.tree.program[id].kind {
+            ExprKind::Number(number) => Some(number),
+            _ => None,
         }
     }
+}
 
-    fn is_literal(&self, id: ExprId) -> bool {
-        matches!(self.tree.program[id].kind, ExprKind::Number(_))
-    }
+fn out_of_range(literal: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::OutOfRange, literal, "this number is too large for an `int`")
+        .help(format!("an `int` is from {} to {}", i64::MIN, i64::MAX))
 }

@@ -37,7 +37,8 @@ pub fn elaborate(tree: &Attributed, lines: &Lines) -> Program {
         locals: Table::new(),
         nodes: Table::new(),
     };
-    let mut functions = program.functions.map(|function| elaborator.function(function));
+    let mut functions: Table<_, _> =
+        program.definitions().map(|function| elaborator.function(function)).collect();
     functions.push(elaborator.top_level());
     Program { functions, variants }
 }

@@ -5,14 +5,13 @@
 //! a log of what each declaration hid; so a look-up takes constant time, however deep the scopes.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use phasebook_core::front::ast::{EnumId, ExprId, ExprKind, FunctionName, Ident, Program, VarId};
 use phasebook_core::front::{
     Binding, Bindings, Builtin, Checked, Diagnostic, ErrorKind, ResolveNames, Span, Symbol, Type,
 };
-use phasebook_core::support::Table;
+use phasebook_core::support::{FxHashMap, FxHashSet, Table};
 
 pub struct Names;
 
@@ -25,7 +24,7 @@ impl ResolveNames for Names {
         for prototype in &program.externs {
             resolver.function(&prototype.params, None);
         }
-        for function in program.functions.values() {
+        for function in program.definitions() {
             resolver.function(&function.prototype.params, Some(function.body));
         }
         program.top_level.iter().for_each(|&id| resolver.expr(id));
@@ -36,14 +35,14 @@ impl ResolveNames for Names {
 }
 
 /// Definitions that are visible everywhere, each with its place.
-type Globals<Name, Meaning> = HashMap<Name, (Meaning, Span)>;
+type Globals<Name, Meaning> = FxHashMap<Name, (Meaning, Span)>;
 
 struct Resolver<'a> {
     program: &'a Program,
     enums: Globals<Symbol, EnumId>,
     variants: Globals<(EnumId, Symbol), Binding>,
     functions: Globals<FunctionName, Binding>,
-    externs: HashSet<FunctionName>,
+    externs: FxHashSet<FunctionName>,
     innermost: Table<Symbol, Option<VarId>>,
     /// For each declaration in scope, its name and the declaration that it hides.
     hidden: Vec<(Symbol, Option<VarId>)>,
@@ -55,9 +54,9 @@ impl<'a> Resolver<'a> {
     fn new(program: &'a Program) -> Self {
         Resolver {
             program,
-            enums: Globals::new(),
-            variants: Globals::new(),
-            functions: Globals::with_capacity(program.functions.len()),
+            enums: Globals::default(),
+            variants: Globals::default(),
+            functions: Globals::default(),
             externs: program.externs.iter().map(|prototype| prototype.name).collect(),
             innermost: program.names.map(|_| None),
             hidden: Vec::new(),

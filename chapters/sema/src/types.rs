@@ -19,7 +19,7 @@ impl CheckTypes for Types {
         };
         let mut checker = Checker { program, bindings, flexible: flexible_exprs(program), types };
         let mut errors = Vec::new();
-        for function in program.functions.values() {
+        for function in program.definitions() {
             errors.extend(
                 checker.fit(function.body, bindings.declared(function.prototype.result)).err(),
             );

@@ -3,11 +3,10 @@
 //! It takes time linear in the text, and looks at most two bytes past a token's end. Each name is
 //! hashed once here, so that later phases compare integers.
 
-use std::collections::HashMap;
-
 use phasebook_core::front::{
     Checked, Diagnostic, ErrorKind, Keyword, Lex, Names, Span, Token, TokenKind, Tokens,
 };
+use phasebook_core::support::FxHashMap;
 
 pub struct Lexer;
 
@@ -33,7 +32,7 @@ struct Cursor<'a> {
     start: usize,
     offset: usize,
     /// The keywords and every name so far, so that one look-up classifies a word.
-    words: HashMap<&'a str, TokenKind>,
+    words: FxHashMap<&'a str, TokenKind>,
     names: Names,
 }
 

@@ -19,12 +19,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Names, Number, Span, Symbol};
 use crate::prim::FunctionId;
-use crate::support::{Table, define_id};
+use crate::support::{Id, Table, define_id};
 use crate::text::word_enum;
 
 /// Expressions may nest this deep; a sum of n terms is n deep. The phases recurse, and their stack
 /// is sized for this.
 pub const MAX_NESTING: usize = 50_000;
+
+/// So many nodes fit in a processor's second-level cache, with room for what a phase attaches.
+const READ_AHEAD: usize = 2_048;
 
 define_id! {
     /// An expression. Its id is greater than those of its children.
@@ -181,9 +184,26 @@ impl Program {
         self.exprs.push(Expr { kind, span })
     }
 
+    /// Each function, for a phase that is about to walk its body.
+    ///
+    /// A walk jumps about in the table, so in a large program it would wait for memory at nearly
+    /// every node. This reads ahead in order, which is quick, and leaves the nodes in the cache.
+    pub fn definitions(&self) -> impl Iterator<Item = &Function> {
+        let mut stretches = self.exprs.values().as_slice().chunks(READ_AHEAD);
+        let mut read = 0;
+        self.functions.values().inspect(move |function| {
+            while read <= function.body.index()
+                && let Some(stretch) = stretches.next()
+            {
+                stretch.iter().for_each(|expr| _ = std::hint::black_box(expr.span));
+                read += stretch.len();
+            }
+        })
+    }
+
     /// The body of each function, then each top-level expression.
     pub fn roots(&self) -> impl Iterator<Item = ExprId> {
-        self.functions.values().map(|function| function.body).chain(self.top_level.iter().copied())
+        self.definitions().map(|function| function.body).chain(self.top_level.iter().copied())
     }
 
     /// The prototype of each function, then of each `extern`.
