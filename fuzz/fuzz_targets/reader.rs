@@ -1,4 +1,5 @@
-//! Fuzzes the reader that `READER` names, starting from its seeds in `corpus/READER`.
+//! Fuzzes the reader that `READER` names, starting from its seeds in `corpus/READER`. `./x fuzz`
+//! runs it.
 
 #![no_main]
 
@@ -8,7 +9,10 @@ use phasebook_fuzz::{READERS, Reader};
 
 static READER: LazyLock<&Reader> = LazyLock::new(|| {
     let name = std::env::var("READER").expect("READER names the reader to fuzz");
-    READERS.iter().find(|reader| reader.name == name).expect("there is such a reader")
+    let found = READERS.iter().find(|reader| reader.name == name);
+    found.unwrap_or_else(|| {
+        panic!("the readers are {:?}", Vec::from_iter(READERS.iter().map(|reader| reader.name)))
+    })
 });
 
 fn write_seeds() {

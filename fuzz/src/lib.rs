@@ -7,7 +7,7 @@ use fastrand::Rng;
 use phasebook_core::front::{ast, typed};
 use phasebook_core::middle::{bytecode, ssa};
 use phasebook_core::recorder::record;
-use phasebook_core::runtime::STACK_BYTES;
+use phasebook_core::support::on_large_stack;
 use phasebook_core::theory::{Dfa, Grammar, Nfa, Regex};
 use phasebook_core::{anf, machine};
 use phasebook_engine::stage::Stage;
@@ -25,7 +25,7 @@ pub struct Reader {
     pub seeds: fn() -> Vec<String>,
 }
 
-pub const READERS: [Reader; 8] = [
+pub const READERS: &[Reader] = &[
     Reader { name: "regex", read: read_regex, seeds: || cases("regex-parse") },
     Reader { name: "flex", read: read_flex, seeds: || vec![FLEX.into()] },
     Reader {
@@ -40,6 +40,10 @@ pub const READERS: [Reader; 8] = [
         seeds: || [cases("interp"), cases("parser"), cases("types")].concat(),
     },
     Reader { name: "dumps", read: read_dumps, seeds: dumps },
+    Reader { name: "anf", read: read_anf, seeds: || shown(Stage::Anf) },
+    Reader { name: "ssa", read: read_ssa, seeds: || shown(Stage::Opt) },
+    Reader { name: "bytecode", read: read_bytecode, seeds: || shown(Stage::Bytecode) },
+    Reader { name: "assembly", read: read_assembly, seeds: || shown(Stage::Asm) },
     Reader {
         name: "answers",
         read: read_typed_answer,
@@ -61,10 +65,7 @@ const YACC: &str = "%{\nint n;\n%}\n%union { int n; }\n%token <n> NUM 300 \"numb
 
 impl Reader {
     pub fn feed(&self, text: &str) {
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            thread.spawn_scoped(scope, || (self.read)(text)).expect("a thread starts");
-        });
+        on_large_stack(|| (self.read)(text));
     }
 }
 
@@ -135,13 +136,13 @@ fn read_program(source: &str) {
         .expect("the code is well formed");
 }
 
-fn dumps() -> Vec<String> {
+fn shown(stage: Stage) -> Vec<String> {
     let compiler = Compiler::new(None);
-    let stages = [Stage::Ast, Stage::Typed, Stage::Anf, Stage::Opt, Stage::Bytecode, Stage::Asm];
-    let mut dumps = cases("first-follow");
-    for source in cases("anf") {
-        dumps.extend(stages.map(|stage| compiler.show(&source, stage).expect("a case compiles")));
-    }
+    cases("anf").iter().map(|case| compiler.show(case, stage).expect("a case compiles")).collect()
+}
+
+fn dumps() -> Vec<String> {
+    let mut dumps = [cases("first-follow"), shown(Stage::Ast), shown(Stage::Typed)].concat();
     let theory = Theory::reference();
     for regex in cases("subset").iter().filter_map(|pattern| theory.regex_parse.parse(pattern).ok())
     {
@@ -152,7 +153,7 @@ fn dumps() -> Vec<String> {
     dumps
 }
 
-/// What verifies is also run, since the verifier is what makes running safe.
+/// The dumps of patterns, automata, grammars and trees.
 fn read_dumps(dump: &str) {
     _ = dump.parse::<Regex>().map(|regex| regex.verify());
     _ = dump.parse::<Nfa>().map(|nfa| nfa.verify());
@@ -160,17 +161,32 @@ fn read_dumps(dump: &str) {
     _ = dump.parse::<Grammar>().map(|grammar| grammar.verify());
     _ = dump.parse::<ast::Program>().map(|program| (program.verify(), program.to_string()));
     _ = dump.parse::<typed::Program>().map(|program| program.to_string());
-    _ = dump.parse::<anf::Program>().map(|program| (program.verify(), program.to_string()));
+}
+
+fn read_anf(dump: &str) {
+    if let Ok(program) = dump.parse::<anf::Program>() {
+        _ = (program.verify(), program.to_string());
+    }
+}
+
+/// Here and below, what verifies is also run, since the verifier is what makes running safe.
+fn read_ssa(dump: &str) {
     if let Ok(program) = dump.parse::<ssa::Program>()
         && program.verify().is_ok()
     {
         record(&[], STEPS, |runtime| evaluate(&program, program.main(), runtime).0.map(drop));
     }
+}
+
+fn read_bytecode(dump: &str) {
     if let Ok(program) = dump.parse::<bytecode::Program>()
         && let Ok(code) = Executable::load(&program)
     {
         record(&[], STEPS, |runtime| code.run(program.main(), runtime).map(drop));
     }
+}
+
+fn read_assembly(dump: &str) {
     if let Ok(program) = dump.parse::<machine::Program>()
         && program.verify().is_ok()
     {
@@ -225,7 +241,7 @@ mod tests {
     fn seeds_and_past_findings_are_read_without_a_panic() {
         let findings = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/findings")).unwrap();
         let findings: Vec<_> = findings.map(|entry| entry.unwrap().path()).collect();
-        for reader in &READERS {
+        for reader in READERS {
             let own = findings.iter().filter(|path| {
                 path.file_name().unwrap().to_string_lossy().starts_with(reader.name)
             });

@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod fuzz;
 pub mod tools;
 
 use std::process::{Command, Stdio};
@@ -17,6 +18,7 @@ pub enum Task {
     /// Run clippy and rustdoc on the code that needs LLVM, too
     Lint,
     Bench(bench::Bench),
+    Fuzz(fuzz::Fuzz),
     /// Make a release archive in target/dist
     Dist,
 }
@@ -28,6 +30,7 @@ impl Task {
             Task::Test => test(),
             Task::Lint => lint(),
             Task::Bench(bench) => bench.run(),
+            Task::Fuzz(fuzz) => fuzz.run(),
             Task::Dist => dist::make(),
         }
     }
