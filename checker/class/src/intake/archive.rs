@@ -1,6 +1,7 @@
 //! Looking through the archives inside a submission, within limits.
 
 use std::cell::Cell;
+use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 
 use zip::ZipArchive;
@@ -68,7 +69,7 @@ fn visit_zip(archive: &mut dyn Read, budget: &Budget, visit: &mut Visit) -> io::
     if io::copy(&mut archive, &mut copy)? > MAX_ZIP_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MiB", MAX_ZIP_BYTES >> 20)));
     }
-    let mut zip = ZipArchive::new(BufReader::new(copy))?;
+    let mut zip = open_zip(copy)?;
     for index in 0..zip.len() {
         budget.count_entry()?;
         let Entry { path, source } = zip_entry(&mut zip, index)?;
@@ -107,6 +108,15 @@ fn visit_tar(archive: impl Read, budget: &Budget, visit: &mut Visit) -> io::Resu
         until_contents.set(MAX_TAR_HEADER_BYTES);
     }
     Ok(())
+}
+
+pub(super) fn open_zip(file: File) -> io::Result<ZipArchive<BufReader<File>>> {
+    let zip = ZipArchive::new(BufReader::new(file))?;
+    // Only the last of them could be read, and that would be a silent choice.
+    if zip.has_duplicate_names() {
+        return Err(io::Error::other("two of its entries have the same name; unpack it by hand"));
+    }
+    Ok(zip)
 }
 
 pub(super) fn zip_entry(zip: &mut ZipArchive<impl Read + Seek>, index: usize) -> io::Result<Entry> {

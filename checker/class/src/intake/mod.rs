@@ -62,9 +62,10 @@ impl Download {
             let leave_out: Vec<_> = leave_out.iter().flat_map(|path| path.canonicalize()).collect();
             (list_folder(&root, &leave_out), None)
         } else {
-            let file = BufReader::new(File::open(&root).map_err(|error| refuse(&error))?);
-            let mut zip = ZipArchive::new(file)
-                .map_err(|error| refuse(&format!("it is neither a folder nor a zip: {error}")))?;
+            let file = File::open(&root).map_err(|error| refuse(&error))?;
+            let mut zip = archive::open_zip(file).map_err(|error| {
+                refuse(&format!("it is neither a folder nor a zip that can be read: {error}"))
+            })?;
             let entries = (0..zip.len()).map(|index| archive::zip_entry(&mut zip, index));
             (entries.collect::<Result<_, _>>().map_err(|error| refuse(&error))?, Some(zip.into()))
         };

@@ -79,19 +79,29 @@ fn what_is_unclear_is_left_to_the_instructor() {
     desk.write("class/corrupt.zip", "not a zip");
     desk.write("class/exotic.7z", "7z");
     desk.write("class/misnamed/solution.rs", reference("first-follow"));
+    let (right, wrong) = (reference("first-follow"), partly_right());
+    let entries =
+        [("1/first_follow.rs", right.as_bytes()), ("2/first_follow.rs", wrong.as_bytes())];
+    let mut appended = desk.zip("class/appended.zip", &entries);
+    while let Some(at) = appended.windows(7).position(|bytes| bytes == b"2/first") {
+        appended[at] = b'1';
+    }
+    desk.write("class/appended.zip", appended);
     let mut nested = Vec::new();
     for _ in 0..5 {
         nested = desk.zip("class/nested.zip", &[("again.zip", &nested)]);
     }
     let grade = format!("{GRADE} class --out marks");
     assert_has(&desk.expect(1, &grade).err, "new/first_follow.rs, old/first_follow.rs");
-    let blank = [("corrupt", ""), ("exotic", ""), ("misnamed", "0"), ("nested", ""), ("twice", "")];
-    assert_eq!(desk.grades("marks", "score"), pairs(blank));
+    let mut scores = pairs(["appended", "corrupt", "exotic", "nested", "twice"].map(|it| (it, "")));
+    scores.insert("misnamed".into(), "0".into());
+    assert_eq!(desk.grades("marks", "score"), scores);
+    assert_has(&desk.grades("marks", "attention")["appended"], "the same name");
     assert_has(&desk.grades("marks", "attention")["misnamed"], "solution.rs");
 
     desk.expect(1, "phasebook adjust marks twice --use newer/first_follow.rs");
     desk.expect(0, "phasebook adjust marks twice --use new/first_follow.rs");
-    for student in ["corrupt", "exotic", "nested"] {
+    for student in ["appended", "corrupt", "exotic", "nested"] {
         desk.expect(0, &format!("phasebook adjust marks {student} --total 0 --reason unreadable"));
     }
     desk.expect(0, &grade);
