@@ -74,7 +74,6 @@ impl Descent<'_> {
         ) {
             self.advance();
         }
-        self.depth = 0;
     }
 
     // enum := "enum" name "{" name ("," name)* ","? "}"
@@ -265,10 +264,11 @@ impl Descent<'_> {
         if self.depth > MAX_NESTING {
             return Err(Diagnostic::too_deep(self.peek().span).into());
         }
+        let outer = self.depth;
         self.depth += 1;
-        let expression = parse(self)?;
-        self.depth -= 1;
-        Ok(expression)
+        let expression = parse(self);
+        self.depth = outer;
+        expression
     }
 
     /// Adds a node that runs from `start` to the last token taken.

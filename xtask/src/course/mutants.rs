@@ -58,7 +58,7 @@ pub fn audit(phasebook: &Path, exercises: &[&Exercise]) -> anyhow::Result<usize>
                 (Finding::Surprise(_), None) => {
                     unexplained += 1;
                     eprintln!(
-                        "# {id}\n[[survivor]]\nmutant = '{change}'\nline = '''{line}'''\nwhy = \"\""
+                        "# {id}\n[[survivor]]\nmutant = {change:?}\nline = '''{line}'''\nwhy = \"\""
                     );
                 }
             }

@@ -48,6 +48,7 @@ const LITERALS: Skill = Skill {
         "def f(n: int) 2 * -(3 + 4) < n",
         "def f(n: int) putd(if n then 1 else n)",
         "def f(n: int) putd((if 1 then 2 else 3) * n)",
+        "def f(n: int) putd((if 1 then 2 else n) + 3) : putd(3 + if 1 then n else 2)",
         "def f() -> int 1 : var a = 2 in if 3 then -4 else 5 % 6",
         "def f(n: int) assert_eq(6, n) : assert_eq(n, 6) : assert_eq(1, 2)",
         "def f() -> int int(1 / 2) + int(3 < 4)",
@@ -112,6 +113,7 @@ const ERRORS: Skill = Skill {
         "def f() 1 < 2",
         "def f() -> int 1.5 def g() 1 def h() -> bool 2; 1 % 2",
         "def f(n: int) 1 + 2 * (3 - sin(n))",
+        "def f(x) sin(x % x) + cos(x % x)",
     ],
     generated: 30,
     generate: |rng| {
