@@ -17,7 +17,7 @@ use phasebook_core::runtime::Runtime;
 #[cfg(unix)]
 pub use phasebook_native::Interrupt;
 use phasebook_pipeline::Phases;
-use phasebook_pipeline::front::elaborate;
+use phasebook_pipeline::front::{Parser, elaborate, within_depth};
 
 pub use failure::{Failure, render_diagnostic};
 
@@ -99,16 +99,12 @@ impl Compiler {
     }
 
     pub fn parse(&self, source: &str) -> Result<ast::Program, Failure> {
-        let front = &self.phases.front;
-        if !self.has_any(&["parser", "peg"]) {
-            return Ok(front.parse(source)?);
+        let parser = if self.has_any(&["peg"]) { Parser::Peg } else { Parser::Descent };
+        let program = self.phases.front.parse_unverified(source, parser)?;
+        if self.has_any(&["parser", "peg"]) {
+            program.verify()?;
         }
-        let program = match self.has_any(&["peg"]) {
-            true => front.peg.parse_text(source)?,
-            false => front.parser.parse(&front.lexer.lex(source)?)?,
-        };
-        program.verify()?;
-        Ok(program)
+        Ok(within_depth(program)?)
     }
 
     /// Compiles `program` for `engine`, and lends the result to `run`.
@@ -163,14 +159,13 @@ impl Loaded<'_> {
 impl Engine {
     pub const ALL: [Engine; 4] = [Engine::Tree, Engine::Vm, Engine::X86, Engine::Llvm];
 
-    /// The fastest engine that needs no LLVM.
-    pub const DEFAULT: Engine =
-        if Engine::X86.suits_this_platform() { Engine::X86 } else { Engine::Vm };
-
-    const fn suits_this_platform(self) -> bool {
+    fn suits_this_platform(self) -> bool {
         match self {
             Engine::Tree | Engine::Vm => true,
-            Engine::X86 => cfg!(all(unix, target_arch = "x86_64")),
+            Engine::X86 => cfg_select! {
+                unix => phasebook_native::x86_is_available(),
+                _ => false,
+            },
             Engine::Llvm => cfg!(unix),
         }
     }
@@ -182,6 +177,13 @@ impl Engine {
             Engine::X86 => "x86",
             Engine::Llvm => "llvm",
         }
+    }
+}
+
+impl Default for Engine {
+    /// The fastest engine that needs no LLVM.
+    fn default() -> Engine {
+        if Engine::X86.suits_this_platform() { Engine::X86 } else { Engine::Vm }
     }
 }
 

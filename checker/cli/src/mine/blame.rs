@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use phasebook_core::front::{ErrorKind, typed};
 use phasebook_core::recorder::{Behaviour, record};
 use phasebook_core::runtime::Trap;
+use phasebook_draw::escape::printable;
 use phasebook_engine::{Compiler, Engine, Failure, Loaded};
 use phasebook_judge::programs::compare;
-use phasebook_kit::printable;
 
 use super::isolate::isolated;
 use super::{Mine, catch, judge_one};
@@ -42,7 +42,8 @@ impl Mine {
         compile: Compile,
     ) -> anyhow::Result<()> {
         let start = Instant::now();
-        let expected = observe(&Compiler::new(None), Engine::DEFAULT, compile, MAX_REFERENCE_TIME);
+        let expected =
+            observe(&Compiler::new(None), Engine::default(), compile, MAX_REFERENCE_TIME);
         let limit = start.elapsed() * SLOWDOWN_ALLOWED + Duration::from_secs(2);
         let difference_with = |count| {
             difference(

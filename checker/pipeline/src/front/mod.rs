@@ -24,14 +24,23 @@ phases! {
     }
 }
 
+pub enum Parser {
+    Descent,
+    Peg,
+}
+
 impl Front {
     pub fn parse(&self, source: &str) -> Checked<ast::Program> {
-        let tokens = self.lexer.lex(source).map_err(in_source_order)?;
-        let program = self.parser.parse(&tokens).map_err(in_source_order)?;
-        match program.too_deep() {
-            Some(id) => Err(vec![Diagnostic::too_deep(program[id].span)]),
-            None => Ok(program),
+        within_depth(self.parse_unverified(source, Parser::Descent)?)
+    }
+
+    /// A student's parser may give anything, so its tree must be verified before it is used.
+    pub fn parse_unverified(&self, source: &str, parser: Parser) -> Checked<ast::Program> {
+        match parser {
+            Parser::Descent => self.lexer.lex(source).and_then(|it| self.parser.parse(&it)),
+            Parser::Peg => self.peg.parse_text(source),
         }
+        .map_err(in_source_order)
     }
 
     pub fn analyse(&self, source: &str) -> Checked<Attributed> {
@@ -57,6 +66,14 @@ impl Front {
 
     pub fn compile_to_anf(&self, source: &str) -> Checked<anf::Program> {
         Ok(self.anf.normalize(&self.compile(source)?))
+    }
+}
+
+/// Refuses a tree that is too deep for the later phases to recurse over.
+pub fn within_depth(program: ast::Program) -> Checked<ast::Program> {
+    match program.too_deep() {
+        Some(id) => Err(vec![Diagnostic::too_deep(program[id].span)]),
+        None => Ok(program),
     }
 }
 

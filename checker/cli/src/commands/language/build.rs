@@ -27,7 +27,7 @@ pub struct Build {
 
 impl Build {
     pub fn run(self) -> Outcome {
-        let engine = self.engine.unwrap_or(if Engine::DEFAULT == Engine::X86 {
+        let engine = self.engine.unwrap_or(if Engine::default() == Engine::X86 {
             Engine::X86
         } else {
             Engine::Llvm

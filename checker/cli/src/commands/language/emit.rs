@@ -181,7 +181,7 @@ impl Emit {
             ("machine code", assemble(&compiler.machine_code(program)?).bytes().len()),
             ("object file", compiler.object_file(Engine::X86, program)?.0.len()),
         ];
-        if Engine::DEFAULT == Engine::X86 {
+        if Engine::default() == Engine::X86 {
             let folder = tempfile::tempdir()?;
             let executable = folder.path().join("program");
             super::build::link(compiler, Engine::X86, program, &source.name, false, &executable)?;

@@ -29,7 +29,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Outcome {
-        let engine = self.engine.or(self.mine.engine()).unwrap_or(Engine::DEFAULT);
+        let engine = self.engine.or(self.mine.engine()).unwrap_or_default();
         prepare(engine)?;
         let source = Source::read(&self.file)?;
         let mine = self.mine.open_for(engine)?;

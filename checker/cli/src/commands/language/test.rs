@@ -2,11 +2,10 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use phasebook_core::runtime::STACK_BYTES;
 use phasebook_engine::Engine;
+use phasebook_kit::in_parallel;
 use phasebook_runner::report::{Problem, Report, TestResult};
 use phasebook_runner::{Runner, Subject};
-use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{compiler, prepare};
@@ -73,11 +72,8 @@ impl Test {
         };
         // A student's phases answer one question at a time.
         let jobs = if mine.is_some() { 1 } else { self.jobs.map_or(0, usize::from) };
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build()?;
-        let results: anyhow::Result<Vec<_>> = pool.install(|| {
-            files.par_iter().map(|file| run_file(&runner, mine.as_ref(), file)).collect()
-        });
+        let results = in_parallel(jobs, &files, |file| run_file(&runner, mine.as_ref(), file))?;
+        let results: anyhow::Result<Vec<_>> = results.into_iter().collect();
 
         let report = Report::new(results?.into_iter().flatten().collect());
         let text = match self.format {
@@ -103,7 +99,7 @@ impl Test {
             return Ok(Subject::Command(command.clone()));
         }
         let engine = match self.engine.as_deref().map(str::parse) {
-            None => self.mine.engine().unwrap_or(Engine::DEFAULT),
+            None => self.mine.engine().unwrap_or_default(),
             Some(Ok(engine)) => engine,
             Some(Err(_all)) => {
                 crate::llvm::prefer()?;

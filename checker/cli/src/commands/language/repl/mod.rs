@@ -30,7 +30,7 @@ pub struct Repl {
 
 impl Repl {
     pub fn run(self) -> Outcome {
-        let engine = self.engine.or(self.mine.engine()).unwrap_or(Engine::DEFAULT);
+        let engine = self.engine.or(self.mine.engine()).unwrap_or_default();
         prepare(engine)?;
         // `:llvm` may be asked for at any time.
         crate::llvm::prefer()?;
