@@ -1,6 +1,7 @@
 //! Tasks on the exercises as a whole.
 
 mod audit;
+mod load;
 mod mutants;
 mod sample_class;
 mod speed;
@@ -25,6 +26,7 @@ pub enum Task {
     SampleClass(sample_class::SampleClass),
     Audit(audit::Audit),
     CheckerSpeed(speed::Speed),
+    UnderLoad(load::Load),
 }
 
 impl Task {
@@ -34,6 +36,7 @@ impl Task {
             Task::SampleClass(task) => task.run(),
             Task::Audit(task) => task.run(),
             Task::CheckerSpeed(task) => task.run(),
+            Task::UnderLoad(task) => task.run(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use phasebook_exercises::Exercise;
@@ -40,6 +40,15 @@ struct Bench {
     table: tabled::builder::Builder,
 }
 
+/// What grading one class took.
+struct Graded {
+    students: usize,
+    first: f64,
+    /// A second run on the same class.
+    again: f64,
+    peak_kib: u64,
+}
+
 impl Speed {
     pub fn run(self) -> anyhow::Result<()> {
         let phasebook = self.phasebook.map_or_else(workspace::build, Ok)?.canonicalize()?;
@@ -59,21 +68,19 @@ impl Speed {
         for exercise in select(&EDITED.map(String::from))? {
             bench.save_to_verdict(&whole, exercise)?;
         }
-        let (first, again) = bench.grade(self.students, &[ONE.into()])?;
-        let (job, each) =
-            (format!("grade {} students on {ONE}", self.students), self.students as f64);
-        bench.row(&format!("{job}, each"), first / each, "fresh cargo build", fresh_small);
-        bench.row(&format!("{job}, unchanged"), again, "the first run", first);
+        let one = bench.grade(self.students, &[ONE.into()])?;
+        bench.class_rows(&format!("grade {} students on {ONE}", self.students), &one, fresh_small);
         if self.tenfold {
-            let (tenfold, _) = bench.grade(10 * self.students, &[ONE.into()])?;
-            bench.row("grade ten times as many", tenfold, "ten times the first run", 10.0 * first);
+            let tenfold = bench.grade(10 * self.students, &[ONE.into()])?.first;
+            let expected = 10.0 * one.first;
+            bench.row("grade ten times as many", tenfold, "ten times the first run", expected);
         }
-        let (first, again) = bench.grade(self.students_on_all, &[])?;
+        let all = bench.grade(self.students_on_all, &[])?;
         let job = format!("grade {} students on everything", self.students_on_all);
-        let each = first / self.students_on_all as f64;
-        bench.row(&format!("{job}, each"), each, "fresh cargo build", fresh_whole);
-        bench.row(&format!("{job}, unchanged"), again, "the first run", first);
+        bench.class_rows(&job, &all, fresh_whole);
         println!("{}", bench.table.build().with(tabled::settings::Style::markdown()));
+        let [one, all] = [one, all].map(|class| class.peak_kib / 1024);
+        println!("\nThe grader's own peak memory: {one} MiB on {ONE}, {all} MiB on everything.");
         Ok(())
     }
 }
@@ -103,15 +110,23 @@ impl Bench {
         Ok(())
     }
 
-    /// The time of a first run, and of a second on the same class.
-    fn grade(&self, students: usize, exercises: &[String]) -> anyhow::Result<(f64, f64)> {
+    fn grade(&self, students: usize, exercises: &[String]) -> anyhow::Result<Graded> {
         let scratch = tempfile::tempdir_in(&self.folder)?;
         let folder = scratch.path().join("class");
         SampleClass { folder, students, exercises: exercises.into() }.run()?;
         let mut grade = Command::new(&self.phasebook);
         grade.args(["grade", "class", "--out", "marks"]).current_dir(&scratch);
         grade.args(exercises.iter().map(|id| format!("--exercises={id}")));
-        Ok((seconds(&mut grade)?, seconds(&mut grade)?))
+        let start = Instant::now();
+        let peak_kib = peak_memory(&mut grade)?;
+        let first = start.elapsed().as_secs_f64();
+        Ok(Graded { students, first, again: seconds(&mut grade)?, peak_kib })
+    }
+
+    fn class_rows(&mut self, job: &str, class: &Graded, fresh_build: f64) {
+        let each = class.first / class.students as f64;
+        self.row(&format!("{job}, each"), each, "fresh cargo build", fresh_build);
+        self.row(&format!("{job}, unchanged"), class.again, "the first run", class.first);
     }
 
     fn row(&mut self, job: &str, ours: f64, peer: &str, theirs: f64) {
@@ -140,4 +155,18 @@ fn seconds(command: &mut Command) -> anyhow::Result<f64> {
     let said = [output.stdout, output.stderr].concat();
     ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&said));
     Ok(start.elapsed().as_secs_f64())
+}
+
+/// Runs `command`, and watches its peak in KiB. What `wait` reports would include its children's.
+fn peak_memory(command: &mut Command) -> anyhow::Result<u64> {
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+    let (status_file, mut peak) = (format!("/proc/{}/status", child.id()), 0);
+    while child.try_wait()?.is_none() {
+        let status = std::fs::read_to_string(&status_file)?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak = line.map_or(Ok(peak), |kib| kib.trim().parse())?;
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    ensure!(child.wait()?.success(), "{command:?} failed");
+    Ok(peak)
 }
