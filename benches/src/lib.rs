@@ -14,10 +14,3 @@ pub fn compiler() -> Compiler {
     let llvm = None;
     Compiler::new(llvm)
 }
-
-/// Runs `work` on a stack as large as the phases expect.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let thread = std::thread::Builder::new().stack_size(phasebook_core::runtime::STACK_BYTES);
-    std::thread::scope(|scope| thread.spawn_scoped(scope, work).expect("a thread starts").join())
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}

@@ -40,7 +40,7 @@ fn main() -> anyhow::Result<()> {
     let rounds = rounds.into();
     for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part))
     {
-        let report = phasebook_benches::on_large_stack(|| match part {
+        let report = phasebook_core::support::on_large_stack(|| match part {
             Part::Engines => engines::run(&phasebook, &set, rounds, !no_python),
             Part::FrontEnd => front_end::run(rounds),
             Part::Scaling => Ok(scaling::run()),

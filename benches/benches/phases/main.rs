@@ -7,7 +7,7 @@ mod theory;
 use criterion::Criterion;
 
 fn main() {
-    phasebook_benches::on_large_stack(|| {
+    phasebook_core::support::on_large_stack(|| {
         let mut criterion = Criterion::default().configure_from_args();
         theory::benchmarks(&mut criterion);
         language::benchmarks(&mut criterion);

@@ -1,7 +1,8 @@
 //! Pen-and-paper problems as part of an assignment: a different one for each student.
 
+use phasebook_draw::escape::printable;
 use phasebook_explain::{Detail, Format};
-use phasebook_kit::{Status, Verdict, files, printable};
+use phasebook_kit::{Status, Verdict, files};
 use phasebook_problems::{Difficulty, Kind, Problem, seed_for};
 use serde::Deserialize;
 

@@ -20,13 +20,7 @@ pub fn require() -> anyhow::Result<()> {
     if LINKED.get().is_some() {
         return Ok(());
     }
-    let program = phasebook_kit::llvm::program().map_err(|_| {
-        anyhow::anyhow!(
-            "this needs LLVM, and this phasebook was built without it\n\
-             To get it, run `./x build` in a checkout; or install LLVM 19 (Debian: llvm-19-dev), \
-             and add `--features llvm19` to `cargo install`."
-        )
-    })?;
+    let program = phasebook_kit::llvm::program()?;
     let error = Command::new(&program).args(std::env::args_os().skip(1)).exec();
     Err(error).with_context(|| format!("cannot start {}", program.display()))
 }

@@ -15,7 +15,7 @@ pub fn html(text: &str) -> String {
 /// For a paragraph or a table's cell. A line break becomes `<br>`.
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for (index, c) in printable(text).enumerate() {
+    for (index, c) in one_cell_each(text).enumerate() {
         match c {
             '\n' => escaped += "<br>",
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '|' | '&' | '~' | '$' => {
@@ -66,7 +66,7 @@ pub fn latex(text: &str) -> String {
 
 fn replace(text: &str, replacement: impl Fn(char) -> Option<&'static str>) -> String {
     let mut escaped = String::new();
-    for c in printable(text) {
+    for c in one_cell_each(text) {
         match replacement(c) {
             Some(other) => escaped += other,
             None => escaped.push(c),
@@ -75,16 +75,30 @@ fn replace(text: &str, replacement: impl Fn(char) -> Option<&'static str>) -> St
     escaped
 }
 
-/// For a terminal, which control characters could command.
+/// For a table in a terminal, which control characters could command or put out of line.
 pub fn text(text: &str) -> String {
-    printable(text).collect()
+    one_cell_each(text).collect()
 }
 
-fn printable(text: &str) -> impl Iterator<Item = char> {
+fn one_cell_each(text: &str) -> impl Iterator<Item = char> {
     text.chars().map(|c| match c {
         '\n' => c,
         '\t' => ' ',
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
     })
+}
+
+/// Spells out the control characters in what a program printed: a terminal would obey them, and
+/// XML forbids them.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            _ if character.is_control() => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
 }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use phasebook_core::runtime::STACK_BYTES;
+use phasebook_core::support::on_large_stack;
 use phasebook_judge::marking::Paper;
 use phasebook_judge::{Exam, exams};
 use phasebook_pipeline::Phases;
@@ -17,8 +17,7 @@ fn every_judge_survives_spoilt_answers() {
     // The judge of `llvm` gets its answers from the checker's own runner.
     let try_all =
         || exams().into_iter().filter(|exam| exam.id != "llvm").filter_map(try_exam).collect();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(try_all);
-    let complaints: Vec<String> = thread.unwrap().join().unwrap();
+    let complaints: Vec<String> = on_large_stack(try_all);
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 

@@ -1,6 +1,6 @@
 //! Marking, tried on a toy exam, and what must hold of every real one.
 
-use phasebook_core::runtime::STACK_BYTES;
+use phasebook_core::support::on_large_stack;
 use phasebook_judge::marking::{ExtraCase, FailureKind, Marks, Paper, mark_phases};
 use phasebook_judge::{Exam, Mistake, Problem, Skill, exams};
 use phasebook_pipeline::Phases;
@@ -20,7 +20,7 @@ fn every_reference_gets_ten_out_of_ten() {
             }
         }
     };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(mark_all).unwrap().join().unwrap();
+    on_large_stack(mark_all);
 }
 
 #[test]

@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 
 use anyhow::anyhow;
 use phasebook_core::runtime::STACK_BYTES;
+use phasebook_draw::escape::printable;
 use phasebook_exercises::Exercise;
 use phasebook_judge::front::llvm::Executed;
 use phasebook_judge::marking::{CheckerFault, ExtraCase, Paper};
 use phasebook_protocol::Solver;
 use rayon::prelude::*;
 
-use crate::{Program, Replay, Solution, Status, Unbuilt, Verdict, Workshop, feedback, printable};
+use crate::{Program, Replay, Solution, Status, Unbuilt, Verdict, Workshop, feedback};
 
 /// Marks any number of solutions, from any number of threads, on the papers of one seed.
 pub struct Examiner {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use phasebook_draw::escape::printable;
 use phasebook_exercises::Exercise;
 use phasebook_judge::marking::{Failure, Marks};
 
@@ -74,17 +75,4 @@ pub fn tidy(failure: &mut Failure) {
         *text = printable(&text[..kept]) + if kept < text.len() { " […]" } else { "" };
     }
     mistake.picture.take_if(|picture| picture.len() > MAX_PICTURE_BYTES);
-}
-
-/// Escapes control characters, with which a student's text could take over a terminal.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' | '\t' => safe.push(character),
-            _ if character.is_control() => safe.extend(character.escape_default()),
-            _ => safe.push(character),
-        }
-    }
-    safe
 }

@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::{files, llvm, scaffold};
+use crate::{Toolchain, files, llvm, scaffold};
 
 /// The crates that a solution and its `main` may name.
 const CRATES: [&str; 3] = ["phasebook_core", "phasebook_protocol", "inkwell"];
@@ -20,33 +20,6 @@ pub fn cache_folder() -> anyhow::Result<PathBuf> {
     let chosen = std::env::var_os("PHASEBOOK_CACHE").map(PathBuf::from);
     let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("phasebook")));
     Ok(std::path::absolute(folder.context("set PHASEBOOK_CACHE to a folder for the cache")?)?)
-}
-
-pub struct Toolchain {
-    pub sysroot: PathBuf,
-    /// As `rustc -vV` prints it.
-    pub version: String,
-}
-
-impl Toolchain {
-    pub fn find() -> anyhow::Result<Toolchain> {
-        let ask = |rustc: &Path, question: &str| {
-            // From the root folder, where no submission's rust-toolchain.toml can choose it.
-            let output = Command::new(rustc).arg(question).current_dir("/").output();
-            let output = output.context("cannot run rustc; install Rust from https://rustup.rs")?;
-            ensure!(output.status.success(), "rustc: {}", String::from_utf8_lossy(&output.stderr));
-            Ok(String::from_utf8(output.stdout)?.trim_end().to_owned())
-        };
-        std::thread::scope(|scope| {
-            let version = scope.spawn(|| ask(Path::new("rustc"), "-vV"));
-            let sysroot = ask(Path::new("rustc"), "--print=sysroot")?.into();
-            Ok(Toolchain { sysroot, version: version.join().expect("asking does not panic")? })
-        })
-    }
-
-    pub fn rustc(&self) -> PathBuf {
-        self.sysroot.join("bin/rustc")
-    }
 }
 
 #[derive(Default, Serialize, Deserialize)]

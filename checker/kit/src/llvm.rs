@@ -10,7 +10,12 @@ pub(crate) const USUAL_INKWELL_FEATURE: &str = "llvm19-1-prefer-dynamic";
 
 pub fn program() -> anyhow::Result<PathBuf> {
     let program = std::env::current_exe()?.with_file_name("phasebook-llvm");
-    ensure!(program.is_file(), "it needs LLVM, and this phasebook was built without it");
+    ensure!(
+        program.is_file(),
+        "it needs LLVM, and this phasebook was built without it\n\
+         To get it, run `./x build` in a checkout; or install LLVM 19 (Debian: llvm-19-dev), \
+         and add `--features llvm19` to `cargo install`."
+    );
     Ok(program)
 }
 

@@ -32,6 +32,8 @@ pub struct Program {
 pub struct Worker {
     program: Program,
     process: Option<Process>,
+    /// A question that the process has been sent, and whose answer has not been taken.
+    foreseen: Option<String>,
     /// Of the limit for the whole exercise.
     time_left: Duration,
     is_sitting: bool,
@@ -49,7 +51,13 @@ impl Program {
 
     pub fn worker(&self) -> Worker {
         let time_left = seconds(self.limits.exercise_seconds);
-        Worker { program: self.clone(), process: None, time_left, is_sitting: false }
+        Worker {
+            program: self.clone(),
+            process: None,
+            foreseen: None,
+            time_left,
+            is_sitting: false,
+        }
     }
 
     /// A worker for an exam. There a failure counts only in a fresh process, so one that has
@@ -66,8 +74,15 @@ impl Solver for Worker {
         Reply { answer, printed }
     }
 
+    fn foresee(&mut self, question: &str) {
+        if let (Some(process), None) = (&mut self.process, &self.foreseen) {
+            process.send_ahead(format!("{question}\n").as_bytes());
+            self.foreseen = Some(question.to_owned());
+        }
+    }
+
     fn restart(&mut self) {
-        self.process = None;
+        (self.process, self.foreseen) = (None, None);
     }
 }
 
@@ -83,6 +98,10 @@ impl Worker {
         if self.time_left.is_zero() {
             return Err(Fault::TimeLimit);
         }
+        if self.foreseen.as_ref().is_some_and(|foreseen| foreseen != question) {
+            self.restart();
+        }
+        let input = if self.foreseen.take().is_some() { "" } else { &format!("{question}\n") };
         let is_hurried = self.is_sitting && self.process.is_some();
         let time = seconds(self.program.limits.case_seconds) / if is_hurried { 8 } else { 1 };
         let mut process = match self.process.take() {
@@ -93,7 +112,7 @@ impl Worker {
             })?,
             None => self.start(printed)?,
         };
-        let line = self.next_line(&mut process, &format!("{question}\n"), time, printed)?;
+        let line = self.next_line(&mut process, input, time, printed)?;
         let response = serde_json::from_slice(&line)
             .map_err(|why| Fault::Crash(format!("its response breaks the protocol: {why}")))?;
         self.process = Some(process);

@@ -22,8 +22,7 @@ fn run(kind: Kind, text: &str, settings: &str) -> Vec<Pane> {
         "" => kind.views().iter().map(|view| view.name.into()).collect(),
         views => views.split(',').map(String::from).collect(),
     };
-    let thread = std::thread::Builder::new().stack_size(phasebook_core::runtime::STACK_BYTES);
-    thread.spawn(move || evaluate(&cell, &Compiler::new(None))).unwrap().join().unwrap()
+    phasebook_core::support::on_large_stack(|| evaluate(&cell, &Compiler::new(None)))
 }
 
 fn html(kind: Kind, text: &str, settings: &str) -> String {

@@ -37,6 +37,9 @@ pub trait Task {
 pub trait Solver {
     fn ask(&mut self, question: &str) -> Reply;
 
+    /// Tells what will be asked next, so that work on it can begin while an answer is judged.
+    fn foresee(&mut self, _question: &str) {}
+
     /// Forgets earlier questions, so that a failure can be confirmed apart from them.
     fn restart(&mut self) {}
 }

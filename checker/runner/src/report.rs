@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use phasebook_core::front::{Diagnostic, Lines};
 use phasebook_core::runtime::Trap;
+use phasebook_draw::escape::printable;
 use phasebook_draw::table::Table;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
@@ -157,12 +158,4 @@ impl Problem {
     pub(crate) fn of_trap(line: u32, trap: &Trap) -> Problem {
         Problem::new(trap.position().map_or(line, |at| at.line), trap.to_string())
     }
-}
-
-/// A program can print control characters, which XML forbids and a terminal obeys.
-fn printable(text: &str) -> String {
-    let escape = |c: char| {
-        if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.to_string() }
-    };
-    text.chars().map(escape).collect()
 }

@@ -8,6 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::sync::mpsc::{Sender, channel};
+use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -69,7 +70,7 @@ fn spawn_from_lasting_thread(command: Command) -> io::Result<Child> {
         let (requests, inbox) = channel::<Request>();
         std::thread::spawn(move || {
             for (mut command, reply) in inbox {
-                let child = command.spawn();
+                let child = spawn_when_closed(&mut command);
                 drop(command);
                 reply.send(child).expect("the caller waits");
             }
@@ -79,4 +80,21 @@ fn spawn_from_lasting_thread(command: Command) -> io::Result<Child> {
     let (reply, child) = channel();
     REQUESTS.send((command, reply)).expect("the thread never ends");
     child.recv().expect("the thread always replies")
+}
+
+/// A program that is open for writing cannot start. One that we have just written may still be, in
+/// a child that was forked meanwhile and has not had its turn to run.
+fn spawn_when_closed(command: &mut Command) -> io::Result<Child> {
+    let deadline = Instant::now() + Duration::from_secs(5);
+    loop {
+        match command.spawn() {
+            Err(error)
+                if error.kind() == io::ErrorKind::ExecutableFileBusy
+                    && Instant::now() < deadline =>
+            {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            result => return result,
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Talking to a running job without ever blocking on it.
 
+use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::process::{Child, ExitStatus};
 use std::time::Duration;
@@ -18,7 +19,10 @@ use crate::{Confinement, Job};
 pub struct Process {
     child: Child,
     is_gone: bool,
+    stopwatch: Stopwatch,
     input: PipeWriter,
+    /// Input for which the pipe has had no room yet.
+    unsent: VecDeque<u8>,
     printed: Incoming,
     lines: Incoming,
     /// What has come on descriptor 3 and has not been returned yet.
@@ -74,17 +78,34 @@ impl Process {
             io::Error::new(error.kind(), format!("cannot start {program}: {error}"))
         })?;
         let (printed, lines) = ours;
-        Ok(Process { child, is_gone: false, input: input.1, printed, lines, pending: Vec::new() })
+        Ok(Process {
+            stopwatch: Stopwatch::start(Pid::from_child(&child)),
+            child,
+            is_gone: false,
+            input: input.1,
+            unsent: VecDeque::new(),
+            printed,
+            lines,
+            pending: Vec::new(),
+        })
+    }
+
+    /// Sends input early. The next exchange is charged for the work that it causes.
+    pub fn send_ahead(&mut self, input: &[u8]) {
+        self.unsent.extend(input);
+        // What cannot be sent stays unsent, so the exchange meets the same error.
+        let _ = self.send();
     }
 
     /// Sends `input`, and waits for a line, for the process to end, or for a limit to be passed.
     /// An error is the machine's, never the process's.
-    pub fn exchange(&mut self, mut input: &[u8], allowance: &Allowance) -> io::Result<Exchange> {
-        let mut stopwatch = Stopwatch::start(Pid::from_child(&self.child));
+    pub fn exchange(&mut self, input: &[u8], allowance: &Allowance) -> io::Result<Exchange> {
+        self.unsent.extend(input);
+        self.stopwatch.resume();
         let mut printed = Printed::keeping(allowance.kept_bytes);
         let (mut buffer, mut searched) = ([0; 1 << 16], 0);
         let ending = loop {
-            self.send(&mut input)?;
+            self.send()?;
             // In this order, so that all that came before an exit or a line is seen with it. The
             // end of the pipes is no sign: a stray child can hold them open.
             let status = self.child.try_wait()?;
@@ -108,23 +129,23 @@ impl Process {
                 break Ending::Line(line);
             } else if let Some(status) = status.filter(|_| is_quiet) {
                 break Ending::Exited(status);
-            } else if stopwatch.read() > allowance.time {
+            } else if self.stopwatch.read() > allowance.time {
                 break Ending::OutOfTime;
             }
-            self.wait_for_news(!input.is_empty())?;
+            self.wait_for_news()?;
         };
-        let time = stopwatch.read();
+        let time = self.stopwatch.lap();
         if !matches!(ending, Ending::Line(_)) {
             self.end();
         }
         Ok(Exchange { ending, printed: printed.into_text(), time })
     }
 
-    fn send(&mut self, input: &mut &[u8]) -> io::Result<()> {
-        if !input.is_empty() {
-            match self.input.write(input) {
-                Ok(sent) => *input = &input[sent..],
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => *input = &[],
+    fn send(&mut self) -> io::Result<()> {
+        if !self.unsent.is_empty() {
+            match self.input.write(self.unsent.make_contiguous()) {
+                Ok(sent) => drop(self.unsent.drain(..sent)),
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => self.unsent.clear(),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                 Err(error) => return Err(error),
             }
@@ -132,12 +153,12 @@ impl Process {
         Ok(())
     }
 
-    fn wait_for_news(&self, has_input: bool) -> io::Result<()> {
+    fn wait_for_news(&self) -> io::Result<()> {
         let open = [&self.printed, &self.lines].into_iter().filter(|incoming| incoming.is_open);
         let mut pipes: Vec<_> = open.map(|open| PollFd::new(&open.pipe, PollFlags::IN)).collect();
         // A process that has closed its pipes is most likely an instant from its exit.
         let patience = if pipes.is_empty() { Duration::from_millis(1) } else { TICK };
-        if has_input {
+        if !self.unsent.is_empty() {
             pipes.push(PollFd::new(&self.input, PollFlags::OUT));
         }
         match poll(&mut pipes, Timespec::try_from(patience).ok().as_ref()) {

@@ -14,28 +14,33 @@ pub const TICK: Duration = Duration::from_millis(50);
 
 pub struct Stopwatch {
     pid: Pid,
-    /// `None` where the system does not tell; then every tick is charged.
+    /// The processor time at the start of this lap, and when it was last read. Both are `None`
+    /// where the system does not tell; then every tick is charged.
     processor_at_start: Option<Duration>,
-    worked: Duration,
+    processor_now: Option<Duration>,
     slept: Duration,
     last_tick: Instant,
 }
 
 impl Stopwatch {
     pub fn start(pid: Pid) -> Stopwatch {
+        let now = processor_time(pid);
         Stopwatch {
             pid,
-            processor_at_start: processor_time(pid),
-            worked: Duration::ZERO,
+            processor_at_start: now,
+            processor_now: now,
             slept: Duration::ZERO,
             last_tick: Instant::now(),
         }
     }
 
+    /// Sleep counts again from here: until now, the process was waiting for us.
+    pub fn resume(&mut self) {
+        self.last_tick = Instant::now();
+    }
+
+    /// The time of this lap so far, for a process that still owes an answer.
     pub fn read(&mut self) -> Duration {
-        if let Some((start, now)) = self.processor_at_start.zip(processor_time(self.pid)) {
-            self.worked = now.saturating_sub(start);
-        }
         // One tick however long it took: this process may have been suspended too.
         if self.last_tick.elapsed() >= TICK {
             self.last_tick = Instant::now();
@@ -43,6 +48,19 @@ impl Stopwatch {
                 self.slept += TICK;
             }
         }
-        self.worked + self.slept
+        self.worked() + self.slept
+    }
+
+    /// The time of this lap, which then ends.
+    pub fn lap(&mut self) -> Duration {
+        let time = self.worked() + std::mem::take(&mut self.slept);
+        self.processor_at_start = self.processor_now;
+        time
+    }
+
+    fn worked(&mut self) -> Duration {
+        self.processor_now = processor_time(self.pid).or(self.processor_now);
+        let times = self.processor_at_start.zip(self.processor_now);
+        times.map_or(Duration::ZERO, |(start, now)| now.saturating_sub(start))
     }
 }

@@ -60,11 +60,28 @@ fn a_stray_child_neither_delays_the_end_nor_survives_it() {
     assert!(!Path::new("/proc").join(exchange.printed.trim()).exists());
 }
 
+#[test]
+fn a_program_that_is_still_open_for_writing_is_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("sh");
+    std::fs::copy("/bin/sh", &program).unwrap();
+    let writer = std::fs::File::options().append(true).open(&program).unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(200));
+        drop(writer);
+    });
+    assert_eq!(run_with(&program, Role::Compiler, "echo ran").printed, "ran\n");
+}
+
 fn run(role: Role, script: &str) -> Exchange {
+    run_with("/bin/sh".as_ref(), role, script)
+}
+
+fn run_with(shell: &Path, role: Role, script: &str) -> Exchange {
     let folder = tempfile::tempdir().unwrap();
     let job = Job {
         role,
-        program: "/bin/sh".into(),
+        program: shell.into(),
         args: vec!["-c".into(), script.into()],
         env: Vec::new(),
         folder: folder.path().to_owned(),

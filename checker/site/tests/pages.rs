@@ -1,12 +1,11 @@
 //! The book itself, and each mistake in a page that must stop a build.
 
+use phasebook_core::support::on_large_stack;
 use phasebook_engine::Compiler;
 use phasebook_site::{Page, Site};
 
 fn render(site: &Site, page: &Page) -> Result<String, String> {
-    let thread = std::thread::Builder::new().stack_size(phasebook_core::runtime::STACK_BYTES);
-    let render = || site.render(page, &Compiler::new(None)).map_err(|error| format!("{error:#}"));
-    std::thread::scope(|scope| thread.spawn_scoped(scope, render).unwrap().join().unwrap())
+    on_large_stack(|| site.render(page, &Compiler::new(None)).map_err(|error| format!("{error:#}")))
 }
 
 #[test]

@@ -8,9 +8,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use phasebook_core::text::commas;
+use phasebook_draw::escape::printable;
 use phasebook_engine::{Compiler, Engine};
 use phasebook_judge::marking::try_case;
-use phasebook_kit::{Kit, Solution, Unbuilt, printable};
+use phasebook_kit::{Kit, Solution, Unbuilt};
 use phasebook_protocol::{Fault, Remote, RemoteFault};
 use rayon::prelude::*;
 

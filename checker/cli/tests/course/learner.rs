@@ -50,7 +50,7 @@ fn a_solved_kit_scores_everything_and_a_broken_file_loses_only_its_own() {
     desk.write("src/lexer.rs", "fn broken() -> u8 {\n    \"text\"\n}\n");
     desk.write("src/peg.pest", "program = { ");
     let report = check(&desk, 1);
-    assert_eq!(report["score"], full - 20);
+    assert_eq!(report["score"], full - 20, "{report}");
     assert_eq!(statuses(&report).iter().filter(|&&it| it == "build-error").count(), 2);
 }
 
@@ -111,6 +111,22 @@ fn the_order_of_a_hash_map_is_the_same_every_time() {
     desk.write("src/first_follow.rs", after(shuffled));
     let replay = || desk.expect(0, "phasebook replay first-follow --case 'S -> a'").out;
     assert_eq!(replay(), replay());
+}
+
+#[test]
+fn another_rustc_gets_libraries_of_its_own() {
+    let desk = kit("--exercises first-follow");
+    desk.write("src/first_follow.rs", reference("first-follow"));
+    let check = "PATH=$PWD/other:$PATH phasebook check";
+    desk.expect(0, check);
+    assert_eq!(desk.expect(0, check).err, "");
+
+    let real = desk.expect(0, "rustc --print=sysroot").out;
+    let (real, mark) = (real.trim(), desk.path("other"));
+    let other = format!("#!/bin/sh\n{real}/bin/rustc \"$@\"\n[ $1 != -vV ] || echo {mark:?}\n");
+    desk.write("other/rustc", other);
+    assert_has(&desk.expect(0, &format!("chmod +x other/rustc && {check}")).err, "Building the");
+    assert_eq!(desk.expect(0, check).err, "");
 }
 
 #[test]

@@ -142,3 +142,38 @@ fn a_broken_frame_fails_its_case_with_a_reason() {
     }
     assert_has(&verdicts["rude"][1], "its first line must be");
 }
+
+#[test]
+#[cfg(feature = "llvm")]
+fn a_broken_module_fails_its_case_with_a_reason() {
+    let main = |body: &str| {
+        let symbol = phasebook_core::prim::function_symbol("top.level");
+        format!("define double @\"{symbol}\"() {{ {body} }}")
+    };
+    let cases = [
+        ("garbage", "define \u{1b} é".to_owned(), "LLVM refuses"),
+        ("empty", String::new(), "LLVM refuses"),
+        ("unverified", main("%a = fadd double %a, 1.0 ret double %a"), "LLVM refuses"),
+        ("foreign", main("call void @abort() ret double 0.0") + "declare void @abort()", "abort"),
+        (
+            "crashes",
+            main("store volatile i8 1, ptr inttoptr (i64 8 to ptr) ret double 0.0"),
+            "died",
+        ),
+        ("loops", main("br label %again again: br label %again"), "did not finish in time"),
+    ];
+    let desk = Desk::new();
+    let starter = phasebook_exercises::find("llvm").unwrap().starter;
+    let (before, method) = starter.split_at(starter.find("impl GenerateLlvm for").unwrap());
+    for (name, module, _) in &cases {
+        let method =
+            method.replacen("-> String {", &format!("-> String {{ return {module:?}.into();"), 1);
+        desk.write(&format!("class/{name}/src/llvm.rs"), format!("{before}{method}"));
+    }
+    desk.write("course.toml", COURSE.replace("first-follow", "llvm"));
+    desk.expect(0, "phasebook grade class --course course.toml --out marks");
+    for (name, _, reason) in cases {
+        assert_eq!(desk.grades("marks", "score")[name], "0");
+        assert_has(&desk.read(&format!("marks/feedback/{name}.txt")), reason);
+    }
+}

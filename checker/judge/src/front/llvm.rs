@@ -53,6 +53,10 @@ impl<S: Solver, R: Solver> Solver for Executed<S, R> {
         Reply { answer, printed }
     }
 
+    fn foresee(&mut self, question: &str) {
+        self.solution.foresee(question);
+    }
+
     fn restart(&mut self) {
         self.solution.restart();
         self.runner.restart();

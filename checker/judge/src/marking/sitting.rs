@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use phasebook_protocol::{Fault, Solver};
+use phasebook_protocol::{Fault, Reply, Solver};
 
 use super::{CheckerFault, Failure, FailureKind, Marks, Paper, SkillMark};
 use crate::{Exam, Mistake, Problem};
@@ -52,7 +52,14 @@ pub fn try_case(
     case: &str,
     problem: &Problem,
 ) -> Result<Option<Failure>, CheckerFault> {
-    let reply = solver.ask(&problem.question);
+    judge_reply(case, problem, solver.ask(&problem.question))
+}
+
+fn judge_reply(
+    case: &str,
+    problem: &Problem,
+    reply: Reply,
+) -> Result<Option<Failure>, CheckerFault> {
     let (kind, mistake) = match reply.answer {
         Ok(answer) => match catch_unwind(AssertUnwindSafe(|| problem.judge(&answer))) {
             Ok(Ok(())) => return Ok(None),
@@ -87,9 +94,13 @@ impl Sitting<'_> {
         &mut self,
         problems: &[(String, Problem)],
     ) -> Result<Option<Failure>, CheckerFault> {
-        for (case, problem) in problems {
-            let was_fresh = self.is_fresh;
-            let mut failure = self.ask(case, problem)?;
+        for (index, (case, problem)) in problems.iter().enumerate() {
+            let was_fresh = std::mem::take(&mut self.is_fresh);
+            let reply = self.solver.ask(&problem.question);
+            if let Some((_, next)) = problems.get(index + 1) {
+                self.solver.foresee(&next.question);
+            }
+            let mut failure = judge_reply(case, problem, reply)?;
             if failure.is_some() && !was_fresh {
                 self.refresh();
                 failure = self.ask(case, problem)?;

@@ -14,9 +14,9 @@ use anyhow::{Context, anyhow};
 use phasebook_core::runtime::STACK_BYTES;
 use phasebook_sandbox::{Allowance, Confinement, Ending, Job, Process, Role};
 
-use crate::libraries::{Libraries, Toolchain};
+use crate::libraries::Libraries;
 use crate::rules::{bytes, seconds};
-use crate::{Language, Program, Rules, Solution, files, llvm};
+use crate::{Language, Program, Rules, Solution, Toolchain, files, llvm};
 
 /// How much of the compiler's complaint is shown.
 const MAX_COMPLAINT_BYTES: usize = 16 << 10;

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow};
+use phasebook_core::runtime::STACK_BYTES;
 use phasebook_sandbox::{Confinement, Job, Role};
 
 use super::{Profile, Unbuilt, Workshop, executable};
-use crate::libraries::{Libraries, Toolchain};
-use crate::{Solution, files, scaffold};
+use crate::libraries::Libraries;
+use crate::{Solution, Toolchain, files, scaffold};
 
 const MAX_BUILD_MEMORY_BYTES: u64 = 2 << 30;
 
@@ -19,7 +20,10 @@ const FLAGS: &str = "main.rs -o worker --crate-name=solution --edition=2024 --ca
 
 impl Workshop {
     pub fn toolchain(&self) -> anyhow::Result<&Toolchain> {
-        once(&self.toolchain, Toolchain::find)
+        once(&self.toolchain, || match &self.keep_in {
+            Some(kept) => Toolchain::recall(&kept.join("toolchain.json")),
+            None => Toolchain::find(),
+        })
     }
 
     pub(super) fn compile(&self, solution: &Solution, folder: &Path) -> Result<Job, Unbuilt> {
@@ -33,7 +37,10 @@ impl Workshop {
             None => self.run_rustc(solution, libraries, folder)?,
         }
         let reads = libraries.native_folders.clone();
-        Ok(Job { reads, ..self.job(Role::Native, executable(worker)?, folder) })
+        // Each question has a thread. This lets the next one have the same stack, already mapped.
+        let cache = format!("glibc.pthread.stack_cache_size={}", STACK_BYTES + (1 << 20));
+        let env = vec![("GLIBC_TUNABLES".into(), cache.into())];
+        Ok(Job { reads, env, ..self.job(Role::Native, executable(worker)?, folder) })
     }
 
     /// Builds where the exercise was last built, so that rustc redoes only what has changed, or

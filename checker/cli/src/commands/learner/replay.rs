@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Context;
+use phasebook_draw::escape::printable;
 use phasebook_exercises::Exercise;
 use phasebook_judge::marking::try_case;
-use phasebook_kit::{Kit, Profile, Program, Unbuilt, exam, files, printable};
+use phasebook_kit::{Kit, Profile, Program, Unbuilt, exam, files};
 use phasebook_pipeline::Phases;
 use phasebook_protocol::worker::QUESTIONS_VARIABLE;
 

@@ -13,7 +13,7 @@ use crate::exit::{Outcome, Status};
 use crate::io::print;
 
 /// A kit has few files, so they are polled. Unlike notifications, that works on every mount.
-const POLL: Duration = Duration::from_millis(40);
+const POLL: Duration = Duration::from_millis(10);
 
 const KEYS: &str = "\nh hint   n next   l list   c check again   q quit\n";
 
