@@ -1,9 +1,17 @@
 //! How each phase's time grows with its input. Linear growth is 10x from one size to the next.
+//!
+//! A small input stays in the caches and a large one cannot, which would pass for growth. So the
+//! caches are emptied before every run.
+
+use std::hint::black_box;
 
 use phasebook_draw::table::Table;
 
 use crate::phases::each_phase;
 use crate::programs::Kind;
+
+/// More than any processor's share of its last cache.
+const SWEEP_BYTES: usize = 128 << 20;
 
 pub fn run() -> String {
     let mut table = Table::new([
@@ -31,9 +39,13 @@ pub fn run() -> String {
 
 /// Each phase's shortest time of three, in seconds.
 fn measure(source: &str) -> Vec<(String, f64)> {
-    let mut times = Vec::new();
+    let (mut times, mut sweep) = (Vec::new(), vec![0_u8; SWEEP_BYTES]);
     each_phase(source, &mut |phase, timed| {
-        times.push((phase.to_owned(), timed().min(timed()).min(timed()).as_secs_f64()))
+        let mut cold = || {
+            black_box(&mut sweep).iter_mut().for_each(|byte| *byte = byte.wrapping_add(1));
+            timed()
+        };
+        times.push((phase.to_owned(), cold().min(cold()).min(cold()).as_secs_f64()))
     });
     times
 }

@@ -40,12 +40,10 @@ fn candidates<'a>(program: &'a Program, error: &Diagnostic) -> Vec<&'a str> {
             let own = program.enums.values().map(|enumeration| text(enumeration.name.symbol));
             own.chain(Type::BUILT_IN.map(|(name, _)| name)).collect()
         }
-        ErrorKind::UnknownVariant => program
-            .enums
-            .values()
-            .flat_map(|e| &e.variants)
-            .map(|variant| text(variant.symbol))
-            .collect(),
+        ErrorKind::UnknownVariant => {
+            let variants = program.enums.values().flat_map(|enumeration| &enumeration.variants);
+            variants.map(|variant| text(variant.symbol)).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -16,18 +16,7 @@ pub const TOP_LEVEL: &str = "top.level";
 
 pub fn elaborate(tree: &Attributed, lines: &Lines) -> Program {
     let program = &tree.program;
-    let mut variants = Vec::new();
-    let first_variants = program.enums.map(|enumeration| {
-        let spell = |name: ast::Ident| &program.names[name.symbol];
-        let first = variants.len() as i64;
-        variants.extend(
-            enumeration
-                .variants
-                .iter()
-                .map(|&v| format!("{}.{}", spell(enumeration.name), spell(v))),
-        );
-        first
-    });
+    let (variants, first_variants) = number_variants(program);
     let locals_of = program.variables.map(|_| Local(0));
     let mut elaborator = Elaborator {
         tree,
@@ -41,6 +30,19 @@ pub fn elaborate(tree: &Attributed, lines: &Lines) -> Program {
         program.definitions().map(|function| elaborator.function(function)).collect();
     functions.push(elaborator.top_level());
     Program { functions, variants }
+}
+
+/// A variant is its place among those of all enums. Gives their names, and each enum's first.
+fn number_variants(program: &ast::Program) -> (Vec<String>, Table<EnumId, i64>) {
+    let spell = |name: &ast::Ident| &program.names[name.symbol];
+    let (mut names, mut firsts) = (Vec::new(), Table::new());
+    for enumeration in program.enums.values() {
+        firsts.push(names.len() as i64);
+        for variant in &enumeration.variants {
+            names.push(format!("{}.{}", spell(&enumeration.name), spell(variant)));
+        }
+    }
+    (names, firsts)
 }
 
 struct Elaborator<'a> {
@@ -147,16 +149,9 @@ impl Elaborator<'_> {
                 let (condition, otherwise) = (self.condition(left), self.truth(right));
                 return Expr::If { condition, then: self.constant(true.into()), otherwise };
             }
-            BinaryOperator::Divide | BinaryOperator::Remainder if common == Type::Int => {
-                let op = if operator == BinaryOperator::Divide {
-                    Division::Quotient
-                } else {
-                    Division::Remainder
-                };
-                let at = self.lines.position(self.tree.program[id].span);
-                return Expr::Divide(op, self.expr(left), self.expr(right), at);
-            }
-            BinaryOperator::Divide | BinaryOperator::Remainder => FloatDiv,
+            BinaryOperator::Divide if common == Type::Float => FloatDiv,
+            BinaryOperator::Divide => return self.divide(id, Division::Quotient, left, right),
+            BinaryOperator::Remainder => return self.divide(id, Division::Remainder, left, right),
             BinaryOperator::Equal => by_type(IntEq, FloatEq),
             BinaryOperator::NotEqual => by_type(IntNe, FloatNe),
             BinaryOperator::Less => by_type(IntLt, FloatLt),
@@ -168,6 +163,12 @@ impl Elaborator<'_> {
             BinaryOperator::Multiply => by_type(IntMul, FloatMul),
         };
         Expr::Binary(op, self.widened(left, common), self.widened(right, common))
+    }
+
+    /// Integer division can fail, so it keeps its place for the message.
+    fn divide(&mut self, id: ExprId, op: Division, left: ExprId, right: ExprId) -> Expr {
+        let at = self.lines.position(self.tree.program[id].span);
+        Expr::Divide(op, self.expr(left), self.expr(right), at)
     }
 
     /// `a : b : c` is one sequence, so that a long one is not a deep tree.
@@ -224,13 +225,10 @@ impl Elaborator<'_> {
             }
             Binding::Builtin(builtin) => return self.builtin(id, builtin, args),
             Binding::Function(callee) => {
-                let pairs = args.iter().zip(&self.tree.program.functions[callee].prototype.params);
-                Expr::Call(
-                    callee,
-                    pairs
-                        .map(|(&arg, &param)| self.widened(arg, self.tree.types.variables[param]))
-                        .collect(),
-                )
+                let Attributed { program, types, .. } = self.tree;
+                let pairs = args.iter().zip(&program.functions[callee].prototype.params);
+                let args = pairs.map(|(&arg, &param)| self.widened(arg, types.variables[param]));
+                Expr::Call(callee, args.collect())
             }
         };
         self.nodes.push(expr)
@@ -239,10 +237,10 @@ impl Elaborator<'_> {
     fn builtin(&mut self, id: ExprId, builtin: Builtin, args: &[ExprId]) -> NodeId {
         let first_type = self.type_of(args[0]);
         let expr = match builtin {
-            Builtin::Routine(routine) => Expr::Routine(
-                routine,
-                args.iter().map(|&arg| self.widened(arg, Type::Float)).collect(),
-            ),
+            Builtin::Routine(routine) => {
+                let args = args.iter().map(|&arg| self.widened(arg, Type::Float));
+                Expr::Routine(routine, args.collect())
+            }
             Builtin::Put => Expr::Routine(Routine::Put(kind(first_type)), vec![self.expr(args[0])]),
             Builtin::Assert => {
                 Expr::Routine(Routine::Assert, vec![self.condition(args[0]), self.position(id)])

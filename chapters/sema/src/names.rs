@@ -75,9 +75,8 @@ impl<'a> Resolver<'a> {
                 self.duplicate(&self.program.names[symbol], span, first);
             }
             for (index, &Ident { symbol, span }) in (0..).zip(&enumeration.variants) {
-                if let Err(first) =
-                    define(&mut self.variants, (id, symbol), Binding::Variant(id, index), span)
-                {
+                let variant = Binding::Variant(id, index);
+                if let Err(first) = define(&mut self.variants, (id, symbol), variant, span) {
                     self.duplicate(&self.program.names[symbol], span, first);
                 }
             }
@@ -172,19 +171,12 @@ impl<'a> Resolver<'a> {
             self.functions.insert(name, (Binding::Builtin(builtin), span));
             return Some(Binding::Builtin(builtin));
         }
-        self.errors.push(if self.externs.contains(&name) {
-            Diagnostic::new(
-                ErrorKind::UndefinedExtern,
-                span,
-                format!("`{spelling}` is declared, but never defined"),
-            )
+        let (kind, message) = if self.externs.contains(&name) {
+            (ErrorKind::UndefinedExtern, format!("`{spelling}` is declared, but never defined"))
         } else {
-            Diagnostic::new(
-                ErrorKind::UnknownFunction,
-                span,
-                format!("cannot find the function `{spelling}`"),
-            )
-        });
+            (ErrorKind::UnknownFunction, format!("cannot find the function `{spelling}`"))
+        };
+        self.errors.push(Diagnostic::new(kind, span, message));
         None
     }
 
@@ -195,10 +187,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn built_in_type(&self, symbol: Symbol) -> Option<Type> {
-        Type::BUILT_IN
-            .iter()
-            .find(|(name, _)| *name == self.program.names[symbol])
-            .map(|&(_, found)| found)
+        let written = &self.program.names[symbol];
+        Type::BUILT_IN.into_iter().find_map(|(name, found)| (name == written).then_some(found))
     }
 
     fn unknown<T>(&mut self, kind: ErrorKind, what: &str, name: Ident) -> Option<T> {
@@ -209,9 +199,10 @@ impl<'a> Resolver<'a> {
 
     fn duplicate(&mut self, name: &str, span: Span, first: Span) {
         let error =
-            Diagnostic::new(ErrorKind::Duplicate, span, format!("`{name}` is defined twice"));
-        self.errors
-            .push(error.label(span, "defined again here").label(first, "first defined here"));
+            Diagnostic::new(ErrorKind::Duplicate, span, format!("`{name}` is defined twice"))
+                .label(span, "defined again here")
+                .label(first, "first defined here");
+        self.errors.push(error);
     }
 }
 

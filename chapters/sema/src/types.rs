@@ -20,9 +20,8 @@ impl CheckTypes for Types {
         let mut checker = Checker { program, bindings, flexible: flexible_exprs(program), types };
         let mut errors = Vec::new();
         for function in program.definitions() {
-            errors.extend(
-                checker.fit(function.body, bindings.declared(function.prototype.result)).err(),
-            );
+            let result = bindings.declared(function.prototype.result);
+            errors.extend(checker.fit(function.body, result).err());
         }
         for &id in &program.top_level {
             errors.extend(checker.expr(id, None).err());
@@ -53,6 +52,7 @@ fn flexible_exprs(program: &Program) -> Table<ExprId, bool> {
     flexible
 }
 
+/// The error is boxed so that the usual result, a type, travels in registers.
 type Typed<T = Type> = Result<T, Box<Diagnostic>>;
 
 struct Checker<'a> {
@@ -131,8 +131,8 @@ impl Checker<'_> {
             Remainder => match self.common(id, sides, expected)? {
                 Type::Int => Ok(Type::Int),
                 other => {
-                    let error = self
-                        .mismatch(id, format!("`%` works on `int`, not on `{}`", self.name(other)));
+                    let message = format!("`%` works on `int`, not on `{}`", self.name(other));
+                    let error = self.mismatch(id, message);
                     Err(error.help("write `int(a) % b`, or `fmod(a, b)` for floats").into())
                 }
             },
@@ -179,10 +179,8 @@ impl Checker<'_> {
     /// The type that `found` computes in. An enum has none.
     fn number(&self, place: ExprId, found: Type) -> Typed {
         if let Type::Enum(_) = found {
-            let error = self.mismatch(
-                place,
-                format!("expected a number or `bool`, found `{}`", self.name(found)),
-            );
+            let message = format!("expected a number or `bool`, found `{}`", self.name(found));
+            let error = self.mismatch(place, message);
             return Err(error.help("an enum has only `==` and `!=`").into());
         }
         Ok(found.widened())

@@ -1,7 +1,5 @@
 //! From the parse tree to the syntax tree. This is where flat runs of operators get their shape.
 
-use std::collections::HashMap;
-
 use phasebook_core::front::ast::{
     AnnotationId, Enum, ExprId, ExprKind, Function, FunctionName, Ident, Program, Prototype, VarId,
     Variable,
@@ -9,6 +7,7 @@ use phasebook_core::front::ast::{
 use phasebook_core::front::{
     Checked, Diagnostic, ErrorKind, Infix, Operators, Span, Symbol, TokenKind,
 };
+use phasebook_core::support::FxHashMap;
 
 use super::{Node, Rule};
 
@@ -34,7 +33,7 @@ type Built<T> = Result<T, Failure>;
 struct Builder<'a> {
     source: &'a str,
     program: Program,
-    symbols: HashMap<&'a str, Symbol>,
+    symbols: FxHashMap<&'a str, Symbol>,
     operators: Operators,
     /// What is left of the run being shaped.
     run: &'a [Node],
@@ -47,11 +46,8 @@ impl<'a> Builder<'a> {
         match (item.rule, &item.children[..]) {
             (Rule::definition, [public @ .., prototype, body]) if public.len() <= 1 => {
                 let (prototype, body) = (self.prototype(prototype)?, self.open(body)?);
-                self.program.functions.push(Function {
-                    is_pub: !public.is_empty(),
-                    prototype,
-                    body,
-                });
+                let is_pub = !public.is_empty();
+                self.program.functions.push(Function { is_pub, prototype, body });
             }
             (Rule::declaration, [prototype]) => {
                 let prototype = self.prototype(prototype)?;
@@ -144,9 +140,8 @@ impl<'a> Builder<'a> {
             self.run = rest;
             infix.check(operator.span, &self.program[left])?;
             let right = self.climb(if infix == Infix::Assign { power } else { power + 1 })?;
-            left = self
-                .program
-                .add(infix.node(operator.span, left, right), Span { start, end: self.end });
+            let span = Span { start, end: self.end };
+            left = self.program.add(infix.node(operator.span, left, right), span);
         }
         Ok(left)
     }

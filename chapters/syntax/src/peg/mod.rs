@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use pest::Parser as _;
 use pest::error::{Error, InputLocation};
 use pest::iterators::Pairs;
+use pest_meta::parser::rename_meta_rule;
 use phasebook_core::front::ast::Program;
 use phasebook_core::front::{Checked, Diagnostic, ErrorKind, ParseText, Span};
 
@@ -71,13 +72,10 @@ impl Interpreted {
     /// The error is pest's account of what is wrong with the grammar.
     pub fn new(grammar: &str) -> Result<Interpreted, String> {
         let (_, rules) = pest_meta::parse_and_optimize(grammar).map_err(|errors| {
-            let errors = errors
-                .into_iter()
-                .map(|error| error.renamed_rules(pest_meta::parser::rename_meta_rule));
-            errors
-                .map(|error| error.with_path("src/peg.pest").to_string())
-                .collect::<Vec<_>>()
-                .join("\n\n")
+            let describe = |error: Error<_>| {
+                error.renamed_rules(rename_meta_rule).with_path("src/peg.pest").to_string()
+            };
+            errors.into_iter().map(describe).collect::<Vec<_>>().join("\n\n")
         })?;
         if !rules.iter().any(|rule| rule.name == "program") {
             return Err("the grammar has no rule `program`, where parsing starts".into());
@@ -107,8 +105,8 @@ struct Node {
 fn prune<R: pest::RuleType>(pairs: Pairs<R>, shaping: &impl Fn(R) -> Option<Rule>) -> Vec<Node> {
     let mut nodes = Vec::new();
     for pair in pairs {
-        let (rule, span) =
-            (shaping(pair.as_rule()), Span::new(pair.as_span().start(), pair.as_span().end()));
+        let rule = shaping(pair.as_rule());
+        let span = Span::new(pair.as_span().start(), pair.as_span().end());
         let children = prune(pair.into_inner(), shaping);
         match rule {
             Some(rule) => nodes.push(Node { rule, span, children }),

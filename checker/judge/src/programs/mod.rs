@@ -2,9 +2,11 @@
 
 mod generate;
 mod phrase;
+mod shape;
 mod shrink;
 
-pub use generate::{Shape, generate};
+pub use generate::generate;
+pub use shape::Shape;
 pub use shrink::shrink;
 
 use phasebook_core::anf;
