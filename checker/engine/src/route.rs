@@ -6,9 +6,8 @@
 use phasebook_core::front::typed;
 use phasebook_core::middle::{bytecode, ssa};
 use phasebook_core::prim::function_symbol;
-use phasebook_core::text::Malformed;
 use phasebook_core::{anf, machine};
-use phasebook_pipeline::middle::{self, Pass};
+use phasebook_pipeline::middle::{self, Pass, blame};
 use phasebook_protocol::Remote;
 
 use crate::{Compiler, Engine, Failure, Llvm};
@@ -51,7 +50,7 @@ impl Compiler {
     pub fn anf(&self, program: &typed::Program) -> Result<anf::Program, Failure> {
         let anf = self.phases.front.anf.normalize(program);
         if self.has_any(&["anf"]) {
-            anf.verify().map_err(|why| Malformed(format!("after `anf`, {why}")))?;
+            blame("anf", anf.verify())?;
         }
         Ok(anf)
     }
@@ -65,12 +64,11 @@ impl Compiler {
     }
 
     pub fn bytecode(&self, program: &typed::Program) -> Result<bytecode::Program, Failure> {
-        if !self.is_plain {
-            return Ok(phasebook_vm::compile(&self.optimised(program)?));
-        }
-        let code = self.phases.middle.bytecode.compile_to_bytecode(&self.anf(program)?);
-        code.verify().map_err(|why| Malformed(format!("after `bytecode`, {why}")))?;
-        Ok(code)
+        Ok(if self.is_plain {
+            self.phases.middle.compile_plainly(&self.anf(program)?)?
+        } else {
+            phasebook_vm::compile(&self.optimised(program)?)
+        })
     }
 
     pub fn machine_code(&self, program: &typed::Program) -> Result<machine::Program, Failure> {

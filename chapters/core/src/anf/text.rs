@@ -1,11 +1,13 @@
 //! The printer and reader of A-normal form.
 
-use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
-use super::{Atom, Block, Cell, Computation, Function, Program, Temp};
-use crate::prim::{FunctionId, Scalar};
+use super::{Atom, Block, Computation, Function, Program, Temp};
+use crate::middle::text::{
+    Declarations, FunctionIds, Heading, after_comma, heading_text, name_or_constant_text,
+    read_callee, read_functions, read_heading, read_next_declaration,
+};
 use crate::support::{Id, Table};
 use crate::text::{ReadError, Reader, commas};
 
@@ -34,7 +36,7 @@ impl Printer<'_> {
     fn function(&self, f: &mut Formatter) -> fmt::Result {
         let Function { name, is_entry, params, result, cells, body, .. } = self.function;
         let params = commas(params.iter().map(|&param| self.declaration(param)));
-        writeln!(f, "{}fn @{name}({params}) -> {result} {{", if *is_entry { "pub " } else { "" })?;
+        writeln!(f, "{} {{", heading_text(*is_entry, name, &params, *result))?;
         for (cell, scalar) in cells.iter() {
             writeln!(f, "  cell {cell}: {scalar}")?;
         }
@@ -90,67 +92,45 @@ impl Printer<'_> {
     }
 }
 
-impl Display for Atom {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Atom::Temp(temp) => temp.fmt(f),
-            Atom::Const(value) => value.fmt(f),
-        }
-    }
-}
-
-impl FromStr for Atom {
-    type Err = ();
-
-    fn from_str(word: &str) -> Result<Atom, ()> {
-        word.parse().map(Atom::Temp).or_else(|()| word.parse().map(Atom::Const))
-    }
-}
+name_or_constant_text!(Atom::Temp);
 
 impl FromStr for Program {
     type Err = ReadError;
 
     fn from_str(dump: &str) -> Result<Program, ReadError> {
-        let mut reader = Reader::new(dump)?;
-        let ids = reader.words_after("fn").into_iter().zip((0..).map(FunctionId)).collect();
-        let mut functions = Table::new();
-        while !reader.at_end() {
-            functions.push(FunctionReader { ids: &ids, temps: Vec::new() }.function(&mut reader)?);
-        }
+        let reader = Reader::new(dump)?;
+        let (max_index, nouns) = (reader.word_count(), ["a temporary", "temporaries"]);
+        let functions = read_functions(reader, |reader, ids| {
+            let temps = Declarations { types: Vec::new(), max_index, nouns };
+            FunctionReader { ids, temps }.function(reader)
+        })?;
         Ok(Program { functions })
     }
 }
 
 struct FunctionReader<'a> {
-    ids: &'a HashMap<&'a str, FunctionId>,
-    temps: Vec<Scalar>,
+    ids: &'a FunctionIds<'a>,
+    temps: Declarations,
 }
 
 impl FunctionReader<'_> {
-    // function := "pub"? "fn" @name "(" declarations ")" "->" type "{" ("cell" cell ":" type)* block
+    // function := heading ("cell" declaration)* block
     fn function(mut self, reader: &mut Reader) -> Result<Function, ReadError> {
-        let is_entry = reader.eat("pub");
-        reader.expect("fn")?;
-        let name = reader.read::<String>("a name")?.trim_start_matches('@').to_owned();
-        let params = reader.list(|reader| self.declaration(reader))?;
-        reader.expect("->")?;
-        let result = reader.read("a type")?;
-        reader.expect("{")?;
-        let mut cells: Table<Cell, Scalar> = Table::new();
+        let Heading { is_entry, name, params, result } =
+            read_heading(reader, |reader| self.temps.read(reader))?;
+        let mut cells = Table::new();
         while reader.eat("cell") {
-            reader.expect(&cells.next_id().to_string())?;
-            reader.expect(":")?;
-            cells.push(reader.read("a type")?);
+            read_next_declaration(reader, &mut cells)?;
         }
         let body = self.block(reader)?;
-        Ok(Function { name, is_entry, params, result, temps: self.temps.into(), cells, body })
+        Ok(Function { name, is_entry, params, result, temps: self.temps.types.into(), cells, body })
     }
 
     // block := ("let" declaration "=" computation)* "yield" atom "}"
     fn block(&mut self, reader: &mut Reader) -> Result<Block, ReadError> {
         let mut bindings = Vec::new();
         while reader.eat("let") {
-            let temp = self.declaration(reader)?;
+            let temp = self.temps.read(reader)?;
             reader.expect("=")?;
             bindings.push((temp, self.computation(reader)?));
         }
@@ -169,18 +149,15 @@ impl FunctionReader<'_> {
         Ok(if let Some(op) = reader.try_read() {
             Computation::Unary(op, atom(reader)?)
         } else if let Some(op) = reader.try_read() {
-            Computation::Binary(op, atom(reader)?, second_atom(reader)?)
+            Computation::Binary(op, atom(reader)?, after_comma(reader, atom)?)
         } else if let Some(op) = reader.try_read() {
-            Computation::Divide(op, atom(reader)?, second_atom(reader)?, reader.position()?)
+            Computation::Divide(op, atom(reader)?, after_comma(reader, atom)?, reader.position()?)
         } else if reader.eat("load") {
             Computation::Load(reader.read("a cell")?)
         } else if reader.eat("store") {
-            Computation::Store(reader.read("a cell")?, second_atom(reader)?)
+            Computation::Store(reader.read("a cell")?, after_comma(reader, atom)?)
         } else if reader.eat("call") {
-            let callee =
-                *self.ids.get(reader.peek()).ok_or_else(|| reader.expected("a function"))?;
-            reader.eat(reader.peek());
-            Computation::Call(callee, reader.list(atom)?)
+            Computation::Call(read_callee(reader, self.ids)?, reader.list(atom)?)
         } else if reader.eat("if") {
             let (condition, then) = (atom(reader)?, self.inner_block(reader)?);
             reader.expect("else")?;
@@ -193,25 +170,8 @@ impl FunctionReader<'_> {
             Computation::Routine(reader.read("a computation")?, reader.list(atom)?)
         })
     }
-
-    // declaration := temp ":" type
-    fn declaration(&mut self, reader: &mut Reader) -> Result<Temp, ReadError> {
-        let temp: Temp = reader.read("a temporary")?;
-        if temp.index() > reader.word_count() {
-            return Err(reader.error(format!("{temp} is too large: temporaries count up from t0")));
-        }
-        reader.expect(":")?;
-        self.temps.resize(self.temps.len().max(temp.index() + 1), Scalar::Int);
-        self.temps[temp.index()] = reader.read("a type")?;
-        Ok(temp)
-    }
 }
 
 fn atom(reader: &mut Reader) -> Result<Atom, ReadError> {
     reader.read("a temporary or a constant")
-}
-
-fn second_atom(reader: &mut Reader) -> Result<Atom, ReadError> {
-    reader.expect(",")?;
-    atom(reader)
 }

@@ -16,7 +16,7 @@
 pub mod bytecode;
 mod comparison;
 pub mod ssa;
-mod text;
+pub(crate) mod text;
 
 use crate::anf;
 

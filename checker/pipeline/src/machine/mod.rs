@@ -12,6 +12,8 @@ use phasebook_core::text::Malformed;
 pub use phasebook_x86::{Assembled, allocate, assemble, build_frames, select};
 use phasebook_x86::{Peephole, Regalloc, Schedule, X86, polish};
 
+use crate::middle::blame;
+
 phases! {
     /// The `x86` engine calls [`compile`], which has a faster allocator and verifies nothing.
     Machine {
@@ -48,6 +50,6 @@ impl Machine {
 }
 
 fn checked(phase: &str, code: Program, stage: Stage) -> Result<Program, Malformed> {
-    code.verify_at(stage).map_err(|why| Malformed(format!("after `{phase}`, {why}")))?;
+    blame(phase, code.verify_at(stage))?;
     Ok(code)
 }

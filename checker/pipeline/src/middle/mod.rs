@@ -3,7 +3,7 @@
 use phasebook_core::anf;
 use phasebook_core::middle::{
     BuildSsa, CompileToBytecode, EliminateCommonSubexpressions, FoldConstants, HoistInvariants,
-    InlineCalls, PropagateCopies, ssa,
+    InlineCalls, PropagateCopies, bytecode, ssa,
 };
 use phasebook_core::text::Malformed;
 use phasebook_opt::{MAX_INLINE_WEIGHT, without_unreachable_blocks};
@@ -47,9 +47,21 @@ impl Middle {
         };
         checked(pass.name(), program)
     }
+
+    /// The plain route to bytecode.
+    pub fn compile_plainly(&self, program: &anf::Program) -> Result<bytecode::Program, Malformed> {
+        let code = self.bytecode.compile_to_bytecode(program);
+        blame("bytecode", code.verify())?;
+        Ok(code)
+    }
+}
+
+/// Puts what a verifier has found down to the phase that has just run.
+pub fn blame(phase: &str, verdict: Result<(), Malformed>) -> Result<(), Malformed> {
+    verdict.map_err(|why| Malformed(format!("after `{phase}`, {why}")))
 }
 
 fn checked(phase: &str, program: ssa::Program) -> Result<ssa::Program, Malformed> {
-    program.verify().map_err(|why| Malformed(format!("after `{phase}`, {why}")))?;
+    blame(phase, program.verify())?;
     Ok(without_unreachable_blocks(program))
 }

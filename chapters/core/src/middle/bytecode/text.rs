@@ -4,7 +4,10 @@ use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use super::{Chain, Function, Instruction, Operand, Program, Register, Test, Tested};
-use crate::middle::text::{FunctionIds, read_callee, read_functions, read_name};
+use crate::middle::text::{
+    FunctionIds, Heading, heading_text, name_or_constant_text, read_callee, read_functions,
+    read_heading, read_next_declaration,
+};
 use crate::prim::Scalar;
 use crate::support::{Id, Table};
 use crate::text::{ReadError, Reader, commas};
@@ -15,10 +18,9 @@ impl Display for Program {
         for (id, function) in self.functions.iter() {
             let Function { name, is_entry, arity, result, registers, code } = function;
             let gap = if id.index() > 0 { "\n" } else { "" };
-            let visibility = if *is_entry { "pub " } else { "" };
             let mut declarations = registers.iter().map(|(id, scalar)| format!("{id}: {scalar}"));
             let params = commas(declarations.by_ref().take(*arity));
-            writeln!(f, "{gap}{visibility}fn @{name}({params}) -> {result} {{")?;
+            writeln!(f, "{gap}{} {{", heading_text(*is_entry, name, &params, *result))?;
             for declaration in declarations {
                 writeln!(f, "  local {declaration}")?;
             }
@@ -68,22 +70,7 @@ impl Display for Test {
     }
 }
 
-impl Display for Operand {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Operand::Register(register) => register.fmt(f),
-            Operand::Const(value) => value.fmt(f),
-        }
-    }
-}
-
-impl FromStr for Operand {
-    type Err = ();
-
-    fn from_str(word: &str) -> Result<Operand, ()> {
-        word.parse().map(Operand::Register).or_else(|()| word.parse().map(Operand::Const))
-    }
-}
+name_or_constant_text!(Operand::Register);
 
 impl FromStr for Program {
     type Err = ReadError;
@@ -93,23 +80,15 @@ impl FromStr for Program {
     }
 }
 
-// function := "pub"? "fn" @name "(" declarations ")" "->" type
-//             "{" ("local" declaration)* (address ":" instruction)* "}"
+// function := heading ("local" declaration)* (address ":" instruction)* "}"
 fn function(reader: &mut Reader, ids: &FunctionIds) -> Result<Function, ReadError> {
-    let (is_entry, name) = read_name(reader)?;
     let mut registers: Table<Register, Scalar> = Table::new();
-    let mut declaration = |reader: &mut Reader| {
-        reader.expect(&registers.next_id().to_string())?;
-        reader.expect(":")?;
-        reader.read("a type").map(|scalar| registers.push(scalar))
-    };
-    let arity = reader.list(&mut declaration)?.len();
-    reader.expect("->")?;
-    let result = reader.read("a type")?;
-    reader.expect("{")?;
+    let Heading { is_entry, name, params, result } =
+        read_heading(reader, |reader| read_next_declaration(reader, &mut registers))?;
     while reader.eat("local") {
-        declaration(reader)?;
+        read_next_declaration(reader, &mut registers)?;
     }
+    let arity = params.len();
     let mut function = Function { name, is_entry, arity, result, registers, code: Table::new() };
     while !reader.eat("}") {
         reader.expect(&function.code.next_id().to_string())?;

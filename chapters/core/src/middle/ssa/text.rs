@@ -4,8 +4,10 @@ use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use super::{Block, ENTRY, Edge, Exit, Function, Label, Operand, Operation, Program, Var};
-use crate::middle::text::{FunctionIds, read_callee, read_functions, read_name};
-use crate::prim::Scalar;
+use crate::middle::text::{
+    Declarations, FunctionIds, Heading, after_comma, heading_text, name_or_constant_text,
+    read_callee, read_functions, read_heading,
+};
 use crate::support::{Id, Table};
 use crate::text::{ReadError, Reader, commas};
 
@@ -58,9 +60,8 @@ impl Program {
 impl Function {
     /// Its first line, such as `fn @half(v0: float) -> float`.
     pub fn heading(&self) -> String {
-        let visibility = if self.is_entry { "pub " } else { "" };
         let params = self.blocks.get(ENTRY).map(|entry| self.declarations(&entry.params));
-        format!("{visibility}fn @{}({}) -> {}", self.name, params.unwrap_or_default(), self.result)
+        heading_text(self.is_entry, &self.name, &params.unwrap_or_default(), self.result)
     }
 
     fn declarations(&self, vars: &[Var]) -> String {
@@ -90,32 +91,19 @@ impl Display for Edge {
     }
 }
 
-impl Display for Operand {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Operand::Var(var) => var.fmt(f),
-            Operand::Const(value) => value.fmt(f),
-        }
-    }
-}
-
-impl FromStr for Operand {
-    type Err = ();
-
-    fn from_str(word: &str) -> Result<Operand, ()> {
-        word.parse().map(Operand::Var).or_else(|()| word.parse().map(Operand::Const))
-    }
-}
+name_or_constant_text!(Operand::Var);
 
 impl FromStr for Program {
     type Err = ReadError;
 
     fn from_str(dump: &str) -> Result<Program, ReadError> {
         let reader = Reader::new(dump)?;
-        let mut max_var = reader.word_count() + MAX_UNDEFINED_VARS;
+        let mut max_index = reader.word_count() + MAX_UNDEFINED_VARS;
         let functions = read_functions(reader, |reader, ids| {
-            let function = FunctionReader { ids, vars: Vec::new(), max_var }.function(reader)?;
-            max_var = max_var.saturating_sub(function.vars.len());
+            let vars =
+                Declarations { types: Vec::new(), max_index, nouns: ["a variable", "variables"] };
+            let function = FunctionReader { ids, vars }.function(reader)?;
+            max_index = max_index.saturating_sub(function.vars.len());
             Ok(function)
         })?;
         Ok(Program { functions })
@@ -127,23 +115,19 @@ const MAX_UNDEFINED_VARS: usize = 1 << 24;
 
 struct FunctionReader<'a> {
     ids: &'a FunctionIds<'a>,
-    vars: Vec<Scalar>,
-    max_var: usize,
+    vars: Declarations,
 }
 
 impl FunctionReader<'_> {
-    // function := "pub"? "fn" @name "(" declarations ")" "->" type "{" block+ "}"
+    // function := heading block+ "}"
     fn function(mut self, reader: &mut Reader) -> Result<Function, ReadError> {
-        let (is_entry, name) = read_name(reader)?;
-        let params = reader.list(|reader| self.declaration(reader))?;
-        reader.expect("->")?;
-        let result = reader.read("a type")?;
-        reader.expect("{")?;
+        let Heading { is_entry, name, params, result } =
+            read_heading(reader, |reader| self.vars.read(reader))?;
         let mut blocks = Table::from(vec![Block { params, ..self.block(reader, ENTRY)? }]);
         while !reader.eat("}") {
             blocks.push(self.block(reader, blocks.next_id())?);
         }
-        Ok(Function { name, is_entry, result, vars: self.vars.into(), blocks })
+        Ok(Function { name, is_entry, result, vars: self.vars.types.into(), blocks })
     }
 
     // block := label ("(" declarations ")")? ":" (declaration "=" operation)* exit
@@ -151,11 +135,11 @@ impl FunctionReader<'_> {
         reader.expect(&label.to_string())?;
         let mut block = Block::new(Vec::new());
         if label != ENTRY && reader.peek() == "(" {
-            block.params = reader.list(|reader| self.declaration(reader))?;
+            block.params = reader.list(|reader| self.vars.read(reader))?;
         }
         reader.expect(":")?;
         while reader.peek().parse::<Var>().is_ok() {
-            let var = self.declaration(reader)?;
+            let var = self.vars.read(reader)?;
             reader.expect("=")?;
             block.instructions.push((var, self.operation(reader)?));
         }
@@ -177,18 +161,6 @@ impl FunctionReader<'_> {
         } else {
             Operation::Routine(reader.read("an operation")?, reader.list(operand)?)
         })
-    }
-
-    // declaration := var ":" type
-    fn declaration(&mut self, reader: &mut Reader) -> Result<Var, ReadError> {
-        let var: Var = reader.read("a variable")?;
-        if var.index() > self.max_var {
-            return Err(reader.error(format!("{var} is too large: variables count up from v0")));
-        }
-        reader.expect(":")?;
-        self.vars.resize(self.vars.len().max(var.index() + 1), Scalar::Int);
-        self.vars[var.index()] = reader.read("a type")?;
-        Ok(var)
     }
 }
 
@@ -214,12 +186,4 @@ fn edge(reader: &mut Reader) -> Result<Edge, ReadError> {
 
 fn operand(reader: &mut Reader) -> Result<Operand, ReadError> {
     reader.read("a variable or a constant")
-}
-
-fn after_comma<T>(
-    reader: &mut Reader,
-    item: fn(&mut Reader) -> Result<T, ReadError>,
-) -> Result<T, ReadError> {
-    reader.expect(",")?;
-    item(reader)
 }
