@@ -55,8 +55,15 @@ const SKILLS: &[Skill] = &[
     Skill {
         name: "spilling",
         points: 2,
-        curated: &[],
-        generated: 16,
+        curated: &[
+            "def f(x: int) -> int var a = x + 0, b = x + 1, c = x + 4, d = x + 9, e = x + 16, g = x + 25, h = x + 36, i = x + 49, j = x + 64, k = x + 81, l = x + 100, m = x + 121, n = x + 144, o = x + 169, p = x + 196, q = x + 225 in\n\
+             putd(a + b) : putd(b + c * 4) : putd(c + d) : putd(d + e * 4) : putd(e + g) : putd(g + h * 4) : putd(h + i) : putd(i + j * 4) : putd(j + k) : putd(k + l * 4) : putd(l + m) : putd(m + n * 4) : putd(n + o) : putd(o + p * 4) : putd(p + q) : putd(q + a * 4) :\n\
+             a - b - c - d - e - g - h - i - j - k - l - m - n - o - p - q; f(3)",
+            "def f(x) var a = x + 0, b = x + 1, c = x + 4, d = x + 9, e = x + 16, g = x + 25, h = x + 36, i = x + 49, j = x + 64, k = x + 81, l = x + 100, m = x + 121, n = x + 144, o = x + 169, p = x + 196, q = x + 225 in\n\
+             a - (b - (c - (d - (e - (g - (h - (i - (j - (k - (l - (m - (n - (o - (p - (q))))))))))))))) : putd(a * b) : putd(int(c) + int(d < e)) : putd(-g + sqrt(h)) :\n\
+             a - b - c - d - e - g - h - i - j - k - l - m - n - o - p - q; f(3)",
+        ],
+        generated: 8,
         generate: sources::many_values,
     },
     Skill {
@@ -72,8 +79,14 @@ const SKILLS: &[Skill] = &[
     Skill {
         name: "choosing what to spill",
         points: 1,
-        curated: &[],
-        generated: 6,
+        curated: &[
+            "# goal: few spills\ndef f(x: int) -> int var u = x - 1, v = x - 2, w = x - 3,\n\
+             a = x + 1, b = x + 2, c = x + 3, d = x + 4, e = x + 5, g = x + 6, j = x + 7, k = x + 8, l = x + 9, m = x + 10, n = x + 11, o = x + 12, p = x + 13, q = x + 14, r = x + 15, s = x + 16 in\n\
+             (for i: int = 0, i < 100 in x = x - u - v - w - u - v - w - u - v - w - u - v - w - u - v - w\n\
+             - u - v - w - u - v - w - u - v - w - u - v - w - u - v - w) :\n\
+             a - b - c - d - e - g - j - k - l - m - n - o - p - q - r - s - x - u - v - w; f(3)",
+        ],
+        generated: 3,
         generate: |rng| format!("# goal: few spills\n{}", sources::hot_loop(rng, 17)),
     },
     Skill {

@@ -51,9 +51,10 @@ pub fn many_values(rng: &mut Rng) -> String {
         ],
     };
     let values = list((0..count).map(|n| format!("v{n} = x * {} - {n}", rng.u8(2..40))), ",\n  ");
-    let statement = |_| {
+    // Each form is taken in turn, so that a few cases are sure to show them all.
+    let statement = |n: usize| {
         let [to, a, b, c] = [(); 4].map(|()| format!("v{}", rng.usize(..count)));
-        let form = forms[rng.usize(..forms.len())];
+        let form = forms[n % forms.len()];
         format!("({to} = {})", form.replace('A', &a).replace('B', &b).replace('C', &c))
     };
     let body = list((0..count).map(statement), " :\n  ");
