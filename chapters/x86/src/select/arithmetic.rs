@@ -3,7 +3,7 @@
 use phasebook_core::machine::asm::*;
 use phasebook_core::machine::{Address, Cond, Inst, Op, Reg};
 use phasebook_core::middle::ssa::{Operand, Operation, Var};
-use phasebook_core::prim::{BinaryOp, Math, Routine, Scalar, UnaryOp, Value};
+use phasebook_core::prim::{BinaryOp, Math, Routine, Scalar, UnaryOp};
 
 use super::{Selector, constant, integer, small};
 
@@ -43,14 +43,8 @@ impl Selector<'_> {
             }
             BinaryOp::FloatAdd => self.two_address(Op::Addsd, to, left, right),
             BinaryOp::FloatSub => self.two_address(Op::Subsd, to, left, right),
-            BinaryOp::FloatMul if right == Value::Float(2.0).into() => {
-                self.two_address(Op::Addsd, to, left, left);
-            }
             BinaryOp::FloatMul => self.two_address(Op::Mulsd, to, left, right),
-            BinaryOp::FloatDiv => match exact_reciprocal(right) {
-                Some(reciprocal) => self.two_address(Op::Mulsd, to, left, reciprocal),
-                None => self.two_address(Op::Divsd, to, left, right),
-            },
+            BinaryOp::FloatDiv => self.two_address(Op::Divsd, to, left, right),
             _ => self.truth_value(to, var),
         }
     }
@@ -87,17 +81,11 @@ impl Selector<'_> {
 
     /// The operand as a product that an address can work out, if nothing else needs it.
     fn scaled(&self, operand: Operand) -> Option<(Operand, u8)> {
-        match *self
-            .definition(operand)
-            .filter(|_| operand.var().is_some_and(|var| self.use_counts[var] == 1))?
-        {
-            Operation::Binary(
-                BinaryOp::IntMul,
-                index,
-                Operand::Const(Value::Int(scale @ (2 | 4 | 8))),
-            ) => Some((index, scale as u8)),
-            _ => None,
-        }
+        let &Operation::Binary(BinaryOp::IntMul, index, factor) = self.definition(operand)? else {
+            return None;
+        };
+        let Some(scale @ (2 | 4 | 8)) = integer(factor) else { return None };
+        (self.use_counts[operand.var()?] == 1).then_some((index, scale as u8))
     }
 
     pub(super) fn multiply(&mut self, to: Reg, from: Reg, factor: Operand) {
@@ -118,16 +106,14 @@ impl Selector<'_> {
 
     /// Emits the routine as instructions, if the CPU has it. Returns whether it does.
     pub(super) fn inline(&mut self, to: Reg, routine: Routine, args: &[Operand]) -> bool {
-        let op = match routine {
-            Routine::Math(Math::Sqrt) => Op::Sqrtsd,
-            Routine::Math(Math::Floor) => Op::Floor,
-            Routine::Math(Math::Ceil) => Op::Ceil,
-            Routine::Math(Math::Fabs) => Op::Andpd,
+        let Routine::Math(function) = routine else { return false };
+        let x = args[0];
+        match function {
+            Math::Sqrt => self.two_address(Op::Sqrtsd, to, x, x),
+            Math::Floor => self.two_address(Op::Floor, to, x, x),
+            Math::Ceil => self.two_address(Op::Ceil, to, x, x),
+            Math::Fabs => self.mask(Op::Andpd, to, x, !SIGN_BIT),
             _ => return false,
-        };
-        match op {
-            Op::Andpd => self.mask(op, to, args[0], !SIGN_BIT),
-            _ => self.two_address(op, to, args[0], args[0]),
         }
         true
     }
@@ -147,12 +133,4 @@ impl Selector<'_> {
         self.emit([ucomisd(from, 0.0), Inst::Cmov(Cond::A, to, greatest.into())]);
         self.emit([Inst::Cmov(Cond::P, to, zero.into()), Inst::Label(done)]);
     }
-}
-
-/// To divide by a power of two is to multiply by its reciprocal, with the same rounding.
-fn exact_reciprocal(divisor: Operand) -> Option<Operand> {
-    let x = divisor.constant()?.float();
-    let is_power_of_two = x.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
-    (is_power_of_two && x.is_normal() && x.recip().is_normal())
-        .then(|| Value::Float(x.recip()).into())
 }

@@ -1,15 +1,16 @@
 //! Blocks and edges: their order, the copies that take arguments to parameters, and the small
 //! branches that become conditional moves.
 
+use phasebook_core::machine::asm::{copy, lea};
 use phasebook_core::machine::convention::result_reg;
-use phasebook_core::machine::{self, Cond, Inst, Reg, asm::copy};
+use phasebook_core::machine::{self, Address, Cond, Inst, Reg};
 use phasebook_core::middle::ssa::{Block, ENTRY, Edge, Exit, Function, Label, Operand, Operation};
-use phasebook_core::prim::{Scalar, UnaryOp};
+use phasebook_core::prim::{BinaryOp, Scalar, UnaryOp};
 use phasebook_core::support::Table;
 use phasebook_core::support::flow::{Cfg, Dominators, Loops};
 
 use super::condition::Test;
-use super::{Selector, integer};
+use super::{Selector, constant, integer};
 
 /// Both arms of a conditional move always run, so they must cost less than a wrong guess would.
 const MAX_ARM_LENGTH: usize = 3;
@@ -164,12 +165,22 @@ impl Selector<'_> {
         let &Operation::Binary(op, counter, by @ Operand::Const(_)) = step else { return None };
         let is_tested = self.definition(condition)?.operands().any(|tested| tested == counter);
         let is_local = self.defining_blocks[var] == self.defining_blocks[condition.var()?];
-        (is_tested && is_local && self.use_counts[var] == 1)
-            .then(|| self.binary(var, op, counter, by))?;
+        if !is_tested || !is_local || self.use_counts[var] > 1 {
+            return None;
+        }
+        self.binary(var, op, counter, by);
+        // With no register asked for, the instruction is left out of its own place.
         self.regs[var].take()
     }
 
+    /// Puts one of the two in a new register, unless they are the same.
     fn choose(&mut self, cond: Cond, then: Operand, otherwise: Operand) -> Option<Reg> {
+        if let Some(sum) = self
+            .count_if(cond, then, otherwise)
+            .or_else(|| self.count_if(cond.negated(), otherwise, then))
+        {
+            return Some(sum);
+        }
         // A parameter is the better one to overwrite, as the result may be its next value.
         let (cond, moved, kept) = match then {
             _ if then == otherwise => return None,
@@ -180,6 +191,22 @@ impl Selector<'_> {
         };
         let (from, to) = (self.reg(moved), self.copy_of(kept));
         self.emit([Inst::Cmov(cond, to, from.into())]);
+        Some(to)
+    }
+
+    /// To choose between `n + 1` and `n` is to add the condition to `n`. A loop that counts then
+    /// waits for one instruction on each pass, and not two.
+    fn count_if(&mut self, cond: Cond, more: Operand, count: Operand) -> Option<Reg> {
+        if *self.definition(more)? != Operation::Binary(BinaryOp::IntAdd, count, constant(1)) {
+            return None;
+        }
+        let (base, bit, to) =
+            (self.reg(count), self.new_reg(Scalar::Int), self.new_reg(Scalar::Int));
+        // Unlike `add`, `lea` keeps the flags for the next choice.
+        self.emit([
+            Inst::Set(cond, bit),
+            lea(to, Address { base, index: Some((bit, 1)), offset: 0 }),
+        ]);
         Some(to)
     }
 

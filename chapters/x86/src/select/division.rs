@@ -3,11 +3,12 @@
 
 use phasebook_core::machine::asm::*;
 use phasebook_core::machine::reg::{RAX, RDI, RDX};
-use phasebook_core::machine::{Callee, Cond, Inst, Reg};
+use phasebook_core::machine::{Address, Callee, Cond, Inst, Reg};
 use phasebook_core::middle::ssa::{Operand, Operation, Var};
 use phasebook_core::prim::{Division, Position, Scalar};
 
-use super::{Selector, constant, integer, signs};
+use super::widths::{SIGNED, width_of, widths};
+use super::{Selector, constant, integer};
 
 /// How many instructions back a division looks for its other half.
 const MAX_PAIR_DISTANCE: usize = 16;
@@ -22,24 +23,18 @@ impl Selector<'_> {
         before: &[(Var, Operation)],
     ) {
         let to = self.reg_of(var);
-        let is_shift = integer(divisor).is_some_and(|n| n.unsigned_abs().is_power_of_two());
-        let other_half = before.iter().rev().take(MAX_PAIR_DISTANCE).find(|(_, earlier)| {
-            matches!(*earlier, Operation::Divide(other, a, b, _) if other != op && [a, b] == operands)
-        });
-        let wanted = self.wanted_quotients.iter().position(|&(remainder, _)| remainder == var);
-        if let Some(index) = wanted {
+        if let Some(index) = self.wanted_quotients.iter().position(|&(it, _)| it == var) {
             let (_, quotient) = self.wanted_quotients.swap_remove(index);
             self.divide_alone(quotient, Division::Quotient, dividend, divisor, at);
             return self.remainder(to, dividend, divisor, quotient);
         }
-        match other_half.filter(|_| !is_shift) {
-            Some(&(quotient, _)) if op == Division::Remainder => {
+        match other_half(op, operands, before) {
+            Some(quotient) if op == Division::Remainder => {
                 let quotient = self.reg_of(quotient);
                 self.remainder(to, dividend, divisor, quotient);
             }
-            Some(&(remainder, _))
-                if self.wanted_quotients.iter().all(|&(it, _)| it != remainder) =>
-            {
+            // The remainder comes first, so it is selected later, and can then do both.
+            Some(remainder) if self.wanted_quotients.iter().all(|&(it, _)| it != remainder) => {
                 self.reg_of(remainder);
                 self.wanted_quotients.push((remainder, to));
             }
@@ -104,7 +99,8 @@ impl Selector<'_> {
             self.bias(to, dividend, divisor.ilog2());
             return self.emit([sar(to, i64::from(divisor.ilog2()))]);
         }
-        let ((multiplier, shift), factor) = (reciprocal(divisor), self.reg(dividend));
+        let (multiplier, shift) = reciprocal(divisor, self.width(dividend).min(SIGNED - 1));
+        let factor = self.reg(dividend);
         self.emit([mov(RAX, multiplier as i64), Inst::WideMul(factor.into()), mov(to, RDX)]);
         // The CPU took a multiplier with its top bit set for 2^64 less.
         self.code.extend(((multiplier as i64) < 0).then_some(add(to, factor)));
@@ -118,8 +114,18 @@ impl Selector<'_> {
 
     fn remainder(&mut self, to: Reg, dividend: Operand, divisor: Operand, quotient: Reg) {
         let multiple = self.new_reg(Scalar::Int);
-        self.multiply(multiple, quotient, divisor);
-        self.move_to(to, dividend);
+        match integer(divisor) {
+            // n - q (2^k - 1) is (n + q) - q 2^k, whose two halves need not wait for each other.
+            Some(n @ 7..) if n.wrapping_add(1).count_ones() == 1 => {
+                self.multiply(multiple, quotient, constant(n.wrapping_add(1)));
+                let base = self.reg(dividend);
+                self.emit([lea(to, Address { base, index: Some((quotient, 1)), offset: 0 })]);
+            }
+            _ => {
+                self.multiply(multiple, quotient, divisor);
+                self.move_to(to, dividend);
+            }
+        }
         self.emit([sub(to, multiple)]);
     }
 
@@ -149,19 +155,34 @@ impl Selector<'_> {
     }
 
     fn may_be_negative(&self, operand: Operand) -> bool {
-        let analyse = || signs::may_be_negative(self.source, &self.definitions);
-        operand.var().is_none_or(|var| self.may_be_negative.get_or_init(analyse)[var])
+        self.width(operand) == SIGNED
+    }
+
+    fn width(&self, operand: Operand) -> u32 {
+        width_of(operand, self.widths.get_or_init(|| widths(self.source, &self.definitions)))
     }
 }
 
+/// The other division of the same numbers, if it comes shortly before and is worth sharing.
+fn other_half(op: Division, operands: [Operand; 2], before: &[(Var, Operation)]) -> Option<Var> {
+    let [_, divisor] = operands;
+    if integer(divisor).is_some_and(|n| n.unsigned_abs().is_power_of_two()) {
+        return None;
+    }
+    before.iter().rev().take(MAX_PAIR_DISTANCE).find_map(|(var, earlier)| match *earlier {
+        Operation::Divide(other, a, b, _) if other != op && [a, b] == operands => Some(*var),
+        _ => None,
+    })
+}
+
 /// An `m` and the least `s` for which `m / 2^(64 + s)` is so little more than `1 / divisor` that no
-/// 64-bit dividend can tell the difference.
-fn reciprocal(divisor: u64) -> (u64, u32) {
+/// dividend up to 2^`width` in size can tell the difference.
+fn reciprocal(divisor: u64, width: u32) -> (u64, u32) {
     let divisor = u128::from(divisor);
     let attempt = |shift: u32| {
         let scale = 1_u128 << (64 + shift);
         let multiplier = scale / divisor + 1;
-        (multiplier * divisor - scale <= 2 << shift).then_some((multiplier as u64, shift))
+        (multiplier * divisor - scale <= scale >> width).then_some((multiplier as u64, shift))
     };
     (0..63).find_map(attempt).expect("the error is at most the divisor, which is below 2^63")
 }

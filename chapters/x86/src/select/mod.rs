@@ -11,7 +11,7 @@ mod arithmetic;
 mod condition;
 mod control;
 mod division;
-mod signs;
+mod widths;
 
 use std::cell::OnceCell;
 
@@ -42,7 +42,7 @@ struct Selector<'a> {
     defining_blocks: Table<Var, ssa::Label>,
     use_counts: Table<Var, u32>,
     /// Worked out when a division first asks.
-    may_be_negative: OnceCell<Table<Var, bool>>,
+    widths: OnceCell<Table<Var, u32>>,
     /// Remainders that should leave their quotient in a register on the way.
     wanted_quotients: Vec<(Var, Reg)>,
     /// The register of each variable that has been asked for.
@@ -66,7 +66,7 @@ impl<'a> Selector<'a> {
             definitions,
             defining_blocks: source.defining_blocks(),
             use_counts: source.use_counts(),
-            may_be_negative: OnceCell::new(),
+            widths: OnceCell::new(),
             wanted_quotients: Vec::new(),
             regs: source.vars.map(|_| None),
             reg_count: 0,

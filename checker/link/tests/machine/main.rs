@@ -11,7 +11,7 @@ mod selection;
 use fastrand::Rng;
 use phasebook_core::machine::{Program, Stage};
 use phasebook_core::recorder::{Behaviour, record};
-use phasebook_core::runtime::STACK_BYTES;
+use phasebook_core::support::on_large_stack;
 use phasebook_judge::exam;
 use phasebook_judge::marking::Paper;
 use phasebook_judge::programs::{Sample, Shape, generate};
@@ -87,7 +87,7 @@ fn every_route_agrees_on_the_exams_cases() {
         }
     };
     // The interpreter recurses deeply in some.
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(test).unwrap().join().unwrap();
+    on_large_stack(test);
 }
 
 #[test]

@@ -47,6 +47,26 @@ fn division_by_constants_is_exact() {
     }
 }
 
+/// A remainder gives the dividend a known width, which the greatest dividends here just fill.
+#[test]
+fn division_of_narrow_numbers_is_exact() {
+    let mut rng = Rng::with_seed(2);
+    for width in 2..63 {
+        let modulus = (1_i64 << width) - 1;
+        let (a, b) = (rng.i64(3..1 << 20), rng.i64(3..=modulus));
+        let mut body = String::from("0");
+        let mut dividends = vec![modulus - 1];
+        for d in [3, 7, 10, 2147483647, a, b] {
+            body += &format!(" : putd(m / {d}) : putd((m + m) % {d}) : putd(m * 5 % {d})");
+            dividends.extend([1, 2].map(|less| modulus - (modulus % d + less) % modulus));
+        }
+        let calls = String::from_iter(dividends.iter().map(|n| format!("f({n});")));
+        check(&format!(
+            "def f(n: int) while n > 0 in (var m = n % {modulus} in {body}) : n = -n; {calls}"
+        ));
+    }
+}
+
 #[test]
 fn what_may_wrap_is_not_taken_for_positive() {
     check(
@@ -55,6 +75,11 @@ fn what_may_wrap_is_not_taken_for_positive() {
     check(
         "def f(n: int) for i: int = 9223372036854775806, (i <= n && i > 0) in putd(i % 10); f(9223372036854775807)",
     );
+    for step in ["x * 3", "x + x", "x * x + 1", "x % 4611686018427387905 * 2"] {
+        check(&format!(
+            "var x: int = 3 in for i = 1, 70 in putd(x % 7) : putd(x / 10) : x = {step}"
+        ));
+    }
     check("def f(n: int, k: int) while n > k in putd(n % 4) : putd(n / 3) : n = n - 1; f(2, -5)");
     check("def f(n: int) for i: int = -3, i < n in putd(i % 2) + putd(i / 2); f(3)");
     check(
@@ -103,6 +128,26 @@ fn digits_take_one_multiplication_and_no_division() {
         1
     );
     assert!(!digits.iter().any(|inst| matches!(inst, Inst::Idiv(_) | Inst::Binary(Op::Shr, ..))));
+}
+
+#[test]
+fn a_small_dividend_needs_no_correction() {
+    let weekdays = inner_loop(
+        "def f(n: int) -> int var d: int = 0 in (for i: int = 0, i < n in d = (d + 30) % 7) : d",
+    );
+    let is_slow = |inst: &Inst| matches!(inst, Inst::Binary(Op::Shr | Op::Sar | Op::Imul, ..));
+    assert!(!weekdays.iter().any(is_slow), "{weekdays:#?}");
+}
+
+#[test]
+fn counting_adds_the_condition() {
+    let source = "def f(n: int, x) -> int var a: int = 0, b: int = 0, c: int = 0 in
+        (for i: int = 0, i < n in
+          (if i * i < n then (a = a + 1 : 0) else (b = b + 1 : 0)) : (if x == float(i) then c = c + 1 else c)) :
+        a * 10000 + b * 100 + c;
+        f(20, 3); f(5, 0 / 0)";
+    assert!(!code(source).iter().any(|inst| matches!(inst, Inst::Cmov(..))));
+    check(source);
 }
 
 #[test]
