@@ -81,14 +81,14 @@ impl Normalizer<'_> {
                 (Scalar::Float, Computation::Routine(routine, self.atoms(args)))
             }
             Expr::If { condition, then, otherwise } => {
-                let (condition, then, otherwise) =
-                    (self.atom(condition), self.arm(then), self.arm(otherwise));
+                let condition = self.atom(condition);
+                let (then, otherwise) = (self.arm(then), self.arm(otherwise));
                 (self.type_of(then.result), Computation::If { condition, then, otherwise })
             }
-            Expr::While { condition, body } => (
-                Scalar::Float,
-                Computation::While { test: self.arm(condition), body: self.arm(body) },
-            ),
+            Expr::While { condition, body } => {
+                let (test, body) = (self.arm(condition), self.arm(body));
+                (Scalar::Float, Computation::While { test, body })
+            }
             Expr::For(ref parts) => (Scalar::Float, self.for_loop(parts)),
         };
         self.bind(scalar, computation)

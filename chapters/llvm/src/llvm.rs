@@ -10,7 +10,9 @@ use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
-use inkwell::values::{BasicValueEnum, FloatValue, FunctionValue, IntValue, PointerValue};
+use inkwell::values::{
+    BasicValueEnum, FloatValue, FunctionValue, InstructionOpcode as Opcode, IntValue, PointerValue,
+};
 use inkwell::{FloatPredicate, IntPredicate};
 use phasebook_core::anf::{Atom, Block, Cell, Computation, Function, Program, Temp};
 use phasebook_core::front::GenerateLlvm;
@@ -94,10 +96,11 @@ impl<'ctx> Generator<'ctx> {
                 let (scalar, slot) = self.cells[cell];
                 self.builder.build_load(self.type_of(scalar), slot, "")
             }
-            Computation::Store(cell, value) => self
-                .builder
-                .build_store(self.cells[cell].1, self.atom(value))
-                .map(|_| self.atom(value)),
+            Computation::Store(cell, value) => {
+                let ((_, slot), value) = (self.cells[cell], self.atom(value));
+                self.builder.build_store(slot, value)?;
+                Ok(value)
+            }
             Computation::Call(callee, ref args) => self.call(self.functions[callee], args),
             Computation::Routine(routine, ref args) => self.call(self.routine(routine), args),
             Computation::If { condition, ref then, ref otherwise } => self.choose(
@@ -157,13 +160,15 @@ impl<'ctx> Generator<'ctx> {
         match op {
             UnaryOp::IntNeg => Ok(builder.build_int_neg(self.int(operand), "")?.into()),
             UnaryOp::FloatNeg => Ok(builder.build_float_neg(self.float(operand), "")?.into()),
-            UnaryOp::Not => self.compare_ints(IntPredicate::EQ, operand, Value::Int(0).into()),
+            UnaryOp::Not => self.binary(BinaryOp::IntEq, operand, Value::Int(0).into()),
             UnaryOp::FloatToBool => {
-                self.compare_floats(FloatPredicate::ONE, operand, Value::Float(0.0).into())
+                let (x, zero) = (self.float(operand), self.context.f64_type().const_zero());
+                self.widen(builder.build_float_compare(FloatPredicate::ONE, x, zero, "")?)
             }
-            UnaryOp::IntToFloat => Ok(builder
-                .build_signed_int_to_float(self.int(operand), self.context.f64_type(), "")?
-                .into()),
+            UnaryOp::IntToFloat => {
+                let (n, double) = (self.int(operand), self.context.f64_type());
+                Ok(builder.build_signed_int_to_float(n, double, "")?.into())
+            }
             // Plain `fptosi` gives poison for NaN and for what does not fit.
             UnaryOp::FloatToInt => {
                 let signature = self.signature([Scalar::Float], Scalar::Int);
@@ -173,42 +178,38 @@ impl<'ctx> Generator<'ctx> {
     }
 
     fn binary(&self, op: BinaryOp, left: Atom, right: Atom) -> Built<'ctx> {
+        use BinaryOp::*;
         let builder = &self.builder;
+        let arithmetic =
+            |opcode| builder.build_binop(opcode, self.atom(left), self.atom(right), "");
+        let compare_ints = |predicate| {
+            self.widen(builder.build_int_compare(predicate, self.int(left), self.int(right), "")?)
+        };
+        let compare_floats = |predicate| {
+            let (left, right) = (self.float(left), self.float(right));
+            self.widen(builder.build_float_compare(predicate, left, right, "")?)
+        };
         match op {
-            BinaryOp::IntAdd => {
-                Ok(builder.build_int_add(self.int(left), self.int(right), "")?.into())
-            }
-            BinaryOp::IntSub => {
-                Ok(builder.build_int_sub(self.int(left), self.int(right), "")?.into())
-            }
-            BinaryOp::IntMul => {
-                Ok(builder.build_int_mul(self.int(left), self.int(right), "")?.into())
-            }
-            BinaryOp::FloatAdd => {
-                Ok(builder.build_float_add(self.float(left), self.float(right), "")?.into())
-            }
-            BinaryOp::FloatSub => {
-                Ok(builder.build_float_sub(self.float(left), self.float(right), "")?.into())
-            }
-            BinaryOp::FloatMul => {
-                Ok(builder.build_float_mul(self.float(left), self.float(right), "")?.into())
-            }
-            BinaryOp::FloatDiv => {
-                Ok(builder.build_float_div(self.float(left), self.float(right), "")?.into())
-            }
-            BinaryOp::IntEq => self.compare_ints(IntPredicate::EQ, left, right),
-            BinaryOp::IntNe => self.compare_ints(IntPredicate::NE, left, right),
-            BinaryOp::IntLt => self.compare_ints(IntPredicate::SLT, left, right),
-            BinaryOp::IntLe => self.compare_ints(IntPredicate::SLE, left, right),
-            BinaryOp::IntGt => self.compare_ints(IntPredicate::SGT, left, right),
-            BinaryOp::IntGe => self.compare_ints(IntPredicate::SGE, left, right),
+            IntAdd => arithmetic(Opcode::Add),
+            IntSub => arithmetic(Opcode::Sub),
+            IntMul => arithmetic(Opcode::Mul),
+            FloatAdd => arithmetic(Opcode::FAdd),
+            FloatSub => arithmetic(Opcode::FSub),
+            FloatMul => arithmetic(Opcode::FMul),
+            FloatDiv => arithmetic(Opcode::FDiv),
+            IntEq => compare_ints(IntPredicate::EQ),
+            IntNe => compare_ints(IntPredicate::NE),
+            IntLt => compare_ints(IntPredicate::SLT),
+            IntLe => compare_ints(IntPredicate::SLE),
+            IntGt => compare_ints(IntPredicate::SGT),
+            IntGe => compare_ints(IntPredicate::SGE),
             // An ordered predicate is false on NaN, and an unordered one true.
-            BinaryOp::FloatEq => self.compare_floats(FloatPredicate::OEQ, left, right),
-            BinaryOp::FloatNe => self.compare_floats(FloatPredicate::UNE, left, right),
-            BinaryOp::FloatLt => self.compare_floats(FloatPredicate::ULT, left, right),
-            BinaryOp::FloatLe => self.compare_floats(FloatPredicate::ULE, left, right),
-            BinaryOp::FloatGt => self.compare_floats(FloatPredicate::UGT, left, right),
-            BinaryOp::FloatGe => self.compare_floats(FloatPredicate::UGE, left, right),
+            FloatEq => compare_floats(FloatPredicate::OEQ),
+            FloatNe => compare_floats(FloatPredicate::UNE),
+            FloatLt => compare_floats(FloatPredicate::ULT),
+            FloatLe => compare_floats(FloatPredicate::ULE),
+            FloatGt => compare_floats(FloatPredicate::UGT),
+            FloatGe => compare_floats(FloatPredicate::UGE),
         }
     }
 
@@ -243,33 +244,12 @@ impl<'ctx> Generator<'ctx> {
         let signature =
             self.context.void_type().fn_type(&[self.type_of(Scalar::Int).into()], false);
         let position = self.constant(Value::Int(at.pack()));
-        self.builder.build_call(
-            self.import(DIVISION_BY_ZERO_SYMBOL, signature),
-            &[position.into()],
-            "",
-        )?;
+        let report = self.import(DIVISION_BY_ZERO_SYMBOL, signature);
+        self.builder.build_call(report, &[position.into()], "")?;
         self.builder.build_unreachable()?;
 
         self.builder.position_at_end(nonzero);
         Ok(())
-    }
-
-    fn compare_ints(&self, predicate: IntPredicate, left: Atom, right: Atom) -> Built<'ctx> {
-        self.widen(self.builder.build_int_compare(
-            predicate,
-            self.int(left),
-            self.int(right),
-            "",
-        )?)
-    }
-
-    fn compare_floats(&self, predicate: FloatPredicate, left: Atom, right: Atom) -> Built<'ctx> {
-        self.widen(self.builder.build_float_compare(
-            predicate,
-            self.float(left),
-            self.float(right),
-            "",
-        )?)
     }
 
     /// From LLVM's `i1` to the language's 0 or 1.
@@ -279,12 +259,8 @@ impl<'ctx> Generator<'ctx> {
 
     /// From the language's condition to LLVM's `i1`.
     fn holds(&self, condition: IntValue<'ctx>) -> Result<IntValue<'ctx>, BuilderError> {
-        self.builder.build_int_compare(
-            IntPredicate::NE,
-            condition,
-            condition.get_type().const_zero(),
-            "",
-        )
+        let zero = condition.get_type().const_zero();
+        self.builder.build_int_compare(IntPredicate::NE, condition, zero, "")
     }
 
     fn call(&self, callee: FunctionValue<'ctx>, args: &[Atom]) -> Built<'ctx> {

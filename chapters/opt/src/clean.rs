@@ -41,15 +41,19 @@ fn skip_empty_blocks(function: &mut Function) {
     let is_empty = empty_blocks(function);
     let mut values: Table<Var, Operand> = function.vars.ids().map(Operand::Var).collect();
     for label in function.blocks.ids().rev() {
-        let block = &function.blocks[label];
+        // The exit of the empty block that an edge leads to, in terms of the edge's arguments.
         let mut exit_beyond = |edge: &Edge| {
-            let target = Some(&function.blocks[edge.target]).filter(|_| is_empty[edge.target])?;
-            function.arguments_of(edge).for_each(|(param, arg)| values[param] = arg);
-            let mut exit = target.exit.clone();
+            if !is_empty[edge.target] {
+                return None;
+            }
+            for (param, arg) in function.arguments_of(edge) {
+                values[param] = arg;
+            }
+            let mut exit = function.blocks[edge.target].exit.clone();
             exit.replace_uses(|var| values[var]);
             Some(exit)
         };
-        let mut exit = block.exit.clone();
+        let mut exit = function.blocks[label].exit.clone();
         for edge in exit.edges_mut() {
             if let Some(Exit::Jump(beyond)) = exit_beyond(edge) {
                 *edge = beyond;

@@ -19,10 +19,10 @@ impl PropagateCopies for CopyProp {
 }
 
 pub fn propagate_in_function(function: &mut Function) {
-    let mut sources = Sources(function.vars.ids().collect());
+    let mut sources = Sources { parents: function.vars.ids().collect() };
     for (var, operation) in function.instructions() {
         if let Operation::Copy(Operand::Var(source)) = *operation {
-            sources.0[*var] = source;
+            sources.record(*var, source);
         }
     }
     if function.arguments().next().is_some() {
@@ -44,7 +44,9 @@ fn find_copied_params(function: &Function, sources: &mut Sources) {
         let before = params.len();
         params.retain(|&param| {
             let source = only_source(param, arguments.of(param), sources);
-            sources.0[param] = source.unwrap_or(param);
+            if let Some(source) = source {
+                sources.record(param, source);
+            }
             source.is_none()
         });
         if params.len() == before {
@@ -55,25 +57,33 @@ fn find_copied_params(function: &Function, sources: &mut Sources) {
 
 /// The one variable among the arguments, leaving aside the parameter itself.
 fn only_source(param: Var, args: &[Operand], sources: &mut Sources) -> Option<Var> {
+    // `None` stands for a constant.
     let originals = args.iter().map(|arg| arg.var().map(|var| sources.original(var)));
     let mut others = originals.filter(|&original| original != Some(param));
-    let first = others.next()??;
+    let first = others.next().flatten()?;
     others.all(|other| other == Some(first)).then_some(first)
 }
 
-/// The variable that each is a copy of, or itself: a union-find forest.
-struct Sources(Table<Var, Var>);
+/// A union-find forest, in which copies have one root.
+struct Sources {
+    /// The variable that each is a copy of, or itself.
+    parents: Table<Var, Var>,
+}
 
 impl Sources {
+    fn record(&mut self, copy: Var, source: Var) {
+        self.parents[copy] = source;
+    }
+
     fn is_original(&self, var: Var) -> bool {
-        self.0[var] == var
+        self.parents[var] == var
     }
 
     /// Follows a chain of copies to its start, and halves the chain on the way.
     fn original(&mut self, mut var: Var) -> Var {
         while !self.is_original(var) {
-            self.0[var] = self.0[self.0[var]];
-            var = self.0[var];
+            self.parents[var] = self.parents[self.parents[var]];
+            var = self.parents[var];
         }
         var
     }

@@ -2,14 +2,13 @@
 //!
 //! The textbook keeps a scoped table, and pops it on leaving a subtree. Here an entry remembers its
 //! block instead: in preorder, one that does not dominate the current block never will again.
-
-use std::collections::HashMap;
+//! So each instruction costs one look-up in a hash table.
 
 use phasebook_core::middle::EliminateCommonSubexpressions;
 use phasebook_core::middle::ssa::{Function, Label, Operand, Operation, Program, Var};
 use phasebook_core::prim::Position;
-use phasebook_core::support::Table;
 use phasebook_core::support::flow::{Cfg, Dominators};
+use phasebook_core::support::{FxHashMap, Table};
 
 pub struct Cse;
 
@@ -27,7 +26,8 @@ pub fn eliminate_in_function(function: &mut Function) {
 /// Two operations are equal if they have the same key. One without a key always runs.
 pub fn eliminate_by_key(function: &mut Function, key: impl Fn(&Operation) -> Option<Operation>) {
     let dominators = Dominators::new(&Cfg::new(function));
-    let mut available: HashMap<Operation, (Var, Label)> = HashMap::with_capacity(function.size());
+    let mut available: FxHashMap<Operation, (Var, Label)> = FxHashMap::default();
+    available.reserve(function.size());
     let mut replacements: Table<Var, Var> = function.vars.ids().collect();
     for &label in dominators.preorder() {
         let block = &mut function.blocks[label];

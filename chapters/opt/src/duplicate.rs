@@ -2,11 +2,9 @@
 //!
 //! Both leave copies, constants and jumps behind for the other passes to tidy.
 
-use std::collections::HashMap;
-
 use phasebook_core::middle::ssa::{Block, Exit, Function, Label, Operand, Var};
-use phasebook_core::support::Table;
 use phasebook_core::support::flow::{Cfg, Dominators, Lists, Loops};
+use phasebook_core::support::{FxHashMap, Table};
 
 const MAX_THREADED_INSTRUCTIONS: usize = 3;
 const MAX_ROTATED_INSTRUCTIONS: usize = 16;
@@ -56,12 +54,13 @@ fn is_decided_by(block: &Block, gets_constant: &Table<Var, bool>) -> bool {
     let is_known = |operand: Operand| {
         operand.var().is_none_or(|var| gets_constant[var] && block.params.contains(&var))
     };
-    block.instructions.len() <= MAX_THREADED_INSTRUCTIONS
-        && !block.params.is_empty()
-        && match block.instructions.iter().find(|&&(var, _)| condition == var.into()) {
-            Some((_, operation)) => operation.is_pure() && operation.operands().all(is_known),
-            None => is_known(condition),
-        }
+    if block.params.is_empty() || block.instructions.len() > MAX_THREADED_INSTRUCTIONS {
+        return false;
+    }
+    match block.instructions.iter().find(|&&(var, _)| condition == var.into()) {
+        Some((_, operation)) => operation.is_pure() && operation.operands().all(is_known),
+        None => is_known(condition),
+    }
 }
 
 /// Gives each edge into a chosen block, back edges aside, a copy of that block.
@@ -129,7 +128,7 @@ fn escaping_definitions(function: &Function) -> Lists<Label, Var> {
 
 fn copy_block(function: &mut Function, label: Label) -> Label {
     let mut copy = function.blocks[label].clone();
-    let mut renamed = HashMap::new();
+    let mut renamed = FxHashMap::default();
     for var in copy.definitions_mut() {
         let fresh = function.vars.push(function.vars[*var]);
         renamed.insert(std::mem::replace(var, fresh), fresh);

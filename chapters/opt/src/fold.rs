@@ -29,7 +29,8 @@ pub fn fold_function(function: &mut Function) {
     for block in function.blocks.values_mut() {
         block.instructions.retain(|&(var, _)| facts[var].constant().is_none());
         if let Exit::Branch { condition: Operand::Const(value), then, otherwise } = &block.exit {
-            block.exit = Exit::Jump(if value.int() != 0 { then } else { otherwise }.clone());
+            let taken = if value.int() != 0 { then } else { otherwise };
+            block.exit = Exit::Jump(taken.clone());
         }
     }
 }
@@ -132,7 +133,9 @@ impl<'a> Analysis<'a> {
     /// The operand's value, if it seems constant. `site` runs again should that prove wrong.
     fn consult(&mut self, operand: Operand, site: Site<'a>) -> Option<Value> {
         let Operand::Var(var) = operand else { return operand.constant() };
-        self.facts[var].constant().inspect(|_| self.believers[var].push(site))
+        let value = self.facts[var].constant()?;
+        self.believers[var].push(site);
+        Some(value)
     }
 
     /// Records that `var` can have this value, or with `None`, any value.
@@ -157,6 +160,7 @@ fn evaluate(
             op.apply(known(left)?.int(), known(right)?.int()).map(Value::Int)
         }
         Operation::Routine(Routine::Math(function), ref args) => {
+            // A function of one argument ignores `y`.
             let (x, y) = (known(args[0])?, known(args[args.len() - 1])?);
             Some(Value::Float(function.apply(x.float(), y.float())))
         }

@@ -3,6 +3,8 @@
 //! A call splits its block in two. The first half jumps to a copy of the callee, whose parameters
 //! are already those of a block. Each `return` in the copy jumps to the second half, which takes
 //! the call's variable as its parameter.
+//!
+//! Weighing a function takes at most `max_weight` steps, and the rest is linear in the result.
 
 use phasebook_core::middle::InlineCalls;
 use phasebook_core::middle::ssa::{Block, Exit, Function, Label, Operation, Program, Var};

@@ -39,7 +39,10 @@ pub fn inline_hot_calls(mut program: Program) -> Program {
         }
         let mut room = allowed;
         let caller = inline_in_rounds(function.clone(), hot, |callee| {
-            room = room.checked_sub(sizes[callee]).filter(|_| is_wanted(id, callee))?;
+            if !is_wanted(id, callee) {
+                return None;
+            }
+            room = room.checked_sub(sizes[callee])?;
             Some(&program.functions[callee])
         });
         program_room -= allowed - room;
@@ -79,6 +82,7 @@ fn recursive_functions(
     functions.map(|(id, function)| function.callees().any(|to| leads_back(id, to))).collect()
 }
 
+/// The blocks that are in loops, the deepest first.
 fn in_loops(function: &Function) -> Vec<Label> {
     if !function.may_loop() {
         return Vec::new();

@@ -1,6 +1,6 @@
 //! Passes that change a function's shape and names, and not its work.
 
-use phasebook_core::middle::ssa::{Block, Exit, Function, Var};
+use phasebook_core::middle::ssa::{Block, Exit, Function, Label, Var};
 use phasebook_core::support::Table;
 use phasebook_core::support::flow::{Cfg, Dominators, Loops};
 
@@ -13,22 +13,27 @@ pub fn add_preheaders(function: &mut Function) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     for &header in cfg.reverse_postorder() {
+        let is_latch = |&from: &Label| dominators.dominates(header, from);
         let predecessors = cfg.predecessors(header);
-        let is_outside = |from: &&_| !dominators.dominates(header, **from);
-        if predecessors.iter().all(|from| is_outside(&from)) {
+        if !predecessors.iter().any(is_latch) {
             continue;
         }
-        let entries: Vec<_> = predecessors.iter().filter(is_outside).copied().collect();
-        if matches!(entries[..], [only] if cfg.successors(only).len() == 1) {
-            continue;
+        let entries = Vec::from_iter(predecessors.iter().copied().filter(|from| !is_latch(from)));
+        let has_preheader = matches!(entries[..], [only] if cfg.successors(only).len() == 1);
+        if !has_preheader {
+            add_preheader(function, header, &entries);
         }
-        let params = function.blocks[header].params.iter();
-        let params: Vec<Var> = params.map(|&old| function.vars.push(function.vars[old])).collect();
-        let exit = Exit::jump(header, params.iter().map(|&param| param.into()).collect());
-        let preheader = function.blocks.push(Block { exit, ..Block::new(params) });
-        for from in entries {
-            let edges = function.blocks[from].exit.edges_mut();
-            edges.filter(|edge| edge.target == header).for_each(|edge| edge.target = preheader);
+    }
+}
+
+fn add_preheader(function: &mut Function, header: Label, entries: &[Label]) {
+    let params = function.blocks[header].params.iter();
+    let params: Vec<Var> = params.map(|&old| function.vars.push(function.vars[old])).collect();
+    let exit = Exit::jump(header, params.iter().map(|&param| param.into()).collect());
+    let preheader = function.blocks.push(Block { exit, ..Block::new(params) });
+    for &from in entries {
+        for edge in function.blocks[from].exit.edges_mut().filter(|edge| edge.target == header) {
+            edge.target = preheader;
         }
     }
 }

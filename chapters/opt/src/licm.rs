@@ -1,7 +1,8 @@
 //! Loop-invariant code motion.
 //!
 //! Blocks are visited in reverse postorder, so an instruction's operands have already moved as far
-//! as they can. It then moves once, straight out of all the loops that it can leave.
+//! as they can. It then moves once, straight out of all the loops that it can leave, at the
+//! cost of one test of its operands for each.
 
 use phasebook_core::middle::HoistInvariants;
 use phasebook_core::middle::ssa::{Function, Label, Operand, Operation, Program, Var};
@@ -27,8 +28,9 @@ pub fn hoist_in_function(function: &mut Function) {
     let mut homes = function.defining_blocks();
     for &label in cfg.reverse_postorder() {
         for (var, operation) in std::mem::take(&mut function.blocks[label].instructions) {
-            let left = outermost_loop_to_leave(&operation, label, &loops, &homes);
-            let home = left.and_then(|id| dominators.parent(loops.header(id))).unwrap_or(label);
+            let home = outermost_loop_to_leave(&operation, label, &loops, &homes)
+                .and_then(|id| dominators.parent(loops.header(id)))
+                .unwrap_or(label);
             function.blocks[home].instructions.push((var, operation));
             homes[var] = home;
         }

@@ -3,6 +3,9 @@
 //! The walk keeps the operand that each cell holds. Control flow is structured, so paths meet only
 //! after an `if` and at the head of a `while`, and no dominance frontiers are needed to find those
 //! places (Brandis and Mössenböck, 1994). The temporary `t7` becomes the variable `v7`.
+//!
+//! A store is looked at again by each `if` and `while` around it, so the cost is the function's
+//! size times the depth to which those nest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -104,6 +107,7 @@ impl Builder<'_> {
 
         let mut changed: BTreeSet<Cell> =
             arms.iter().flat_map(|arm| arm.stored.keys()).copied().collect();
+        // A cell that one arm leaves empty cannot be loaded afterwards.
         changed.retain(|&cell| arms.iter().all(|arm| self.contents_after(arm, cell).is_some()));
         let join = self.blocks.push(Block::new(vec![result]));
         for arm in &arms {
@@ -162,7 +166,9 @@ impl Builder<'_> {
     fn find_changed_cells(&self, block: &anf::Block, changed: &mut BTreeSet<Cell>) {
         for (_, computation) in &block.bindings {
             match computation {
-                Computation::Store(cell, _) => changed.extend(self.contents[*cell].map(|_| *cell)),
+                Computation::Store(cell, _) if self.contents[*cell].is_some() => {
+                    changed.insert(*cell);
+                }
                 Computation::If { then: first, otherwise: second, .. }
                 | Computation::While { test: first, body: second } => {
                     self.find_changed_cells(first, changed);
@@ -177,6 +183,7 @@ impl Builder<'_> {
         arm.stored.get(&cell).copied().or(self.contents[cell])
     }
 
+    /// A load that finds the cell empty never runs, so any value will do for it.
     fn load(&self, cell: Cell) -> Operand {
         self.contents[cell].unwrap_or(self.cells[cell].zero().into())
     }

@@ -14,6 +14,7 @@ pub fn eliminate_tail_calls(id: FunctionId, function: &mut Function) {
     }
     let uses = function.use_counts();
     let mut calls = function.blocks.map(|block| tail_call(id, block, &uses));
+    // One accumulator serves one operator, so calls that wait for the other stay calls.
     let operator = calls.values().find_map(|call| call.as_ref()?.pending);
     for call in calls.values_mut() {
         call.take_if(|call| call.pending.is_some() && call.pending != operator);
@@ -48,6 +49,7 @@ struct TailCall {
     pending: Option<BinaryOp>,
 }
 
+/// The block's last effect, if that is a call of `id` whose result it goes on to return.
 fn tail_call(id: FunctionId, block: &Block, uses: &Table<Var, u32>) -> Option<TailCall> {
     let index = block.instructions.iter().rposition(|(_, operation)| !operation.is_pure())?;
     let (mut result, Operation::Call(callee, _)) = block.instructions[index] else { return None };

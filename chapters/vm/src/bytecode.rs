@@ -1,6 +1,7 @@
 //! From A-normal form to bytecode, plainly: a register for each temporary and each cell.
 //!
 //! A jump forwards is emitted before its target is known, and patched when the target is reached.
+//! So one walk is enough, and the code is linear in size.
 
 use phasebook_core::anf::{self, Atom, Cell, Computation, Temp};
 use phasebook_core::middle::CompileToBytecode;
@@ -19,16 +20,8 @@ impl CompileToBytecode for Bytecode {
 }
 
 fn compile_function(source: &anf::Function) -> Function {
-    // The arguments arrive in the first registers, whichever temporaries they are.
-    let mut registers: Table<Register, Scalar> = source.param_types().collect();
-    let mut temps = source.temps.map(|_| None);
-    for (register, &param) in registers.ids().zip(&source.params) {
-        temps[param] = Some(register);
-    }
-    let temps = temps
-        .iter()
-        .map(|(temp, given)| given.unwrap_or_else(|| registers.push(source.temps[temp])));
-    let temps = temps.collect();
+    let mut registers = Table::new();
+    let temps = registers_for_temps(source, &mut registers);
     let cells = source.cells.map(|&scalar| registers.push(scalar));
 
     let mut compiler = Compiler { temps, cells, registers, code: Table::new() };
@@ -42,6 +35,19 @@ fn compile_function(source: &anf::Function) -> Function {
         registers: compiler.registers,
         code: compiler.code,
     }
+}
+
+/// The arguments arrive in the first registers, whichever temporaries they are.
+fn registers_for_temps(
+    source: &anf::Function,
+    registers: &mut Table<Register, Scalar>,
+) -> Table<Temp, Register> {
+    let mut arrivals = source.temps.map(|_| None);
+    for &param in &source.params {
+        arrivals[param] = Some(registers.push(source.temps[param]));
+    }
+    let register = |(temp, &scalar)| arrivals[temp].unwrap_or_else(|| registers.push(scalar));
+    source.temps.iter().map(register).collect()
 }
 
 /// The target of a jump that is yet to be patched.

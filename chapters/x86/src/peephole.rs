@@ -17,14 +17,14 @@ pub struct Peephole;
 impl ImproveLocally for Peephole {
     fn improve(&self, program: &Program) -> Program {
         program.rewrite(program.stage, |function| {
-            let input = thread_jumps(&function.code);
+            let input = tidy_jumps(&function.code);
             let landings = Landings::new(&input);
             let mut output = Vec::with_capacity(input.len());
             for (index, &inst) in input.iter().enumerate() {
+                let after = &input[index + 1..];
                 let is_next = |label| landings.of(label) == landings.after(index);
-                let inst = forward_store(&output, inst);
-                if let Some(inst) = simplify(inst, &input[index + 1..]) {
-                    append(&mut output, inst, is_next, &input[index + 1..]);
+                if let Some(inst) = simplify(forward_store(&output, inst), after) {
+                    append(&mut output, inst, is_next, after);
                 }
             }
             output
@@ -66,13 +66,13 @@ fn append(output: &mut Vec<Inst>, inst: Inst, is_next: impl Fn(Label) -> bool, a
         (Inst::Jmp(target), Some(Inst::J(cond, over))) if is_next(*over) => {
             (*cond, *over) = (cond.negated(), target);
         }
-        (Inst::J(on @ (Cond::E | Cond::Ne), target), _) if flags_are_dead(after) => {
-            let cond = tested_condition(output).map_or(on, |cond| {
+        (Inst::J(on @ (Cond::E | Cond::Ne), target), _) => match tested_condition(output) {
+            Some(cond) if flags_are_dead(after) => {
                 output.pop();
-                if on == Cond::E { cond.negated() } else { cond }
-            });
-            output.push(Inst::J(cond, target));
-        }
+                output.push(Inst::J(if on == Cond::E { cond.negated() } else { cond }, target));
+            }
+            _ => output.push(inst),
+        },
         _ => output.push(inst),
     }
 }
@@ -100,31 +100,41 @@ pub fn flags_are_dead(after: &[Inst]) -> bool {
     !after.iter().find(decides).is_some_and(Inst::reads_flags)
 }
 
-/// Sends each jump straight to the end of its chain. Then drops the labels that nothing names, and
-/// the code that only they could reach.
-fn thread_jumps(code: &[Inst]) -> Vec<Inst> {
+fn tidy_jumps(code: &[Inst]) -> Vec<Inst> {
     let landings = Landings::new(code);
+    without_dead_code(thread_jumps(code, &landings), &landings)
+}
+
+/// Sends each jump straight to the end of its chain.
+fn thread_jumps(code: &[Inst], landings: &Landings) -> Vec<Inst> {
     let hop = |&label: &Label| match code.get(landings.of(label)) {
         Some(&Inst::Jmp(onward)) => Some(onward),
         _ => None,
     };
-    let mut is_named = vec![false; code.len()];
     let mut threaded = code.to_vec();
     for inst in &mut threaded {
         if let Inst::Jmp(target) | Inst::J(_, target) = inst {
             let chain = std::iter::successors(Some(*target), hop);
             *target = chain.take(MAX_HOPS).last().unwrap_or(*target);
-            is_named[landings.index_of(*target)] = true;
         }
     }
-    let (mut is_named, mut reachable) = (is_named.into_iter(), true);
-    threaded.retain(|inst| {
-        let is_label = matches!(inst, Inst::Label(_));
-        let kept = is_named.next() == Some(true) || reachable && !is_label;
-        reachable = if kept { inst.falls_through() } else { reachable };
-        kept
-    });
     threaded
+}
+
+/// Drops the labels that no jump names, and the code that only they could reach.
+fn without_dead_code(code: Vec<Inst>, landings: &Landings) -> Vec<Inst> {
+    let mut is_named = vec![false; code.len()];
+    for label in code.iter().filter_map(Inst::target) {
+        is_named[landings.index_of(label)] = true;
+    }
+    let (mut kept, mut is_reachable) = (Vec::with_capacity(code.len()), true);
+    for (inst, is_named) in code.into_iter().zip(is_named) {
+        if is_named || is_reachable && !matches!(inst, Inst::Label(_)) {
+            kept.push(inst);
+            is_reachable = inst.falls_through();
+        }
+    }
+    kept
 }
 
 /// Finds the index of the next real instruction, past any labels.

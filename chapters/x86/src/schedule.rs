@@ -5,11 +5,13 @@
 //! comes by transitivity. So a region of n instructions has O(n) edges, and takes O(n log n) time.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use phasebook_core::machine::cost::{latency, regions};
-use phasebook_core::machine::{Function, Inst, Operand, Program, Regs, ScheduleInstructions, Slot};
-use phasebook_core::support::Id;
+use phasebook_core::machine::{
+    Function, Inst, Operand, Program, Reg, Regs, ScheduleInstructions, Slot,
+};
+use phasebook_core::support::Table;
 
 pub struct Schedule;
 
@@ -21,7 +23,7 @@ impl ScheduleInstructions for Schedule {
             for region in regions(&function.code) {
                 let insts = &function.code[region.clone()];
                 // Where every result is ready in the next cycle, nothing ever waits.
-                if insts.len() > 1 && insts.iter().any(|inst| latency(inst) > 1) {
+                if insts.iter().any(|inst| latency(inst) > 1) {
                     graph.build(insts);
                     for (place, index) in region.zip(graph.order()) {
                         code[place] = insts[index];
@@ -36,85 +38,91 @@ impl ScheduleInstructions for Schedule {
 /// The dependences in one region, whose instructions go by their index in it.
 struct Graph {
     nodes: Vec<Node>,
-    /// For each register and slot, who touched it last. It is cleared after each region.
-    places: Vec<Place>,
-    reg_bound: usize,
+    // These two are cleared after each region.
+    regs: Table<Reg, History>,
+    slots: BTreeMap<Slot, History>,
 }
 
-#[derive(Default)]
 struct Node {
     latency: u32,
     /// What must start after this one, and by how many cycles.
     followers: Vec<(usize, u32)>,
     /// How many instructions must start before this one, and have not yet.
     blockers: u32,
+    /// The first cycle that those which have started allow it.
+    earliest: u32,
 }
 
+#[derive(Clone, Copy)]
+enum Place {
+    Reg(Reg),
+    Slot(Slot),
+}
+
+/// Who has touched a place last.
 #[derive(Clone, Default)]
-struct Place {
+struct History {
     writer: Option<usize>,
     /// Those that read what `writer` wrote.
     readers: Vec<usize>,
 }
 
+impl Node {
+    fn new(inst: &Inst) -> Node {
+        Node { latency: latency(inst), followers: Vec::new(), blockers: 0, earliest: 0 }
+    }
+}
+
 impl Graph {
     fn new(function: &Function) -> Graph {
-        Graph { nodes: Vec::new(), places: Vec::new(), reg_bound: function.reg_bound() }
+        let regs = Table::filled(function.reg_bound(), History::default());
+        Graph { nodes: Vec::new(), regs, slots: BTreeMap::new() }
     }
 
     fn build(&mut self, insts: &[Inst]) {
         self.nodes.clear();
-        self.nodes
-            .extend(insts.iter().map(|inst| Node { latency: latency(inst), ..Node::default() }));
+        self.nodes.extend(insts.iter().map(Node::new));
         let mut touched = Vec::new();
         for (index, inst) in insts.iter().enumerate() {
             let effects = inst.effects();
-            for place in self.places(effects.reads, effects.loads) {
+            for place in places(effects.reads, effects.loads) {
                 self.read(index, place);
                 touched.push(place);
             }
-            for place in self.places(effects.writes, effects.stores) {
+            for place in places(effects.writes, effects.stores) {
                 self.write(index, place);
                 touched.push(place);
             }
         }
         for place in touched {
-            self.places[place].writer = None;
-            self.places[place].readers.clear();
+            let history = self.history(place);
+            history.writer = None;
+            history.readers.clear();
         }
         self.order_flags(insts);
     }
 
-    /// Gives each register and slot a number. Constants never change, and so need none.
-    fn places(&self, regs: Regs, memory: Option<Operand>) -> impl Iterator<Item = usize> + use<> {
-        let slot = match memory {
-            Some(Operand::Slot(Slot::Spill(n))) => Some(3 * n),
-            Some(Operand::Slot(Slot::Incoming(n))) => Some(3 * n + 1),
-            Some(Operand::Slot(Slot::Outgoing(n))) => Some(3 * n + 2),
-            _ => None,
-        };
-        regs.map(Id::index).chain(slot.map(|slot| self.reg_bound + slot as usize))
-    }
-
-    fn place(&mut self, place: usize) -> &mut Place {
-        self.places.resize(self.places.len().max(place + 1), Place::default());
-        &mut self.places[place]
+    fn history(&mut self, place: Place) -> &mut History {
+        match place {
+            Place::Reg(reg) => &mut self.regs[reg],
+            Place::Slot(slot) => self.slots.entry(slot).or_default(),
+        }
     }
 
     /// A read waits for the result of the last write.
-    fn read(&mut self, index: usize, place: usize) {
-        if let Some(writer) = self.place(place).writer {
+    fn read(&mut self, index: usize, place: Place) {
+        if let Some(writer) = self.history(place).writer {
             self.connect(writer, index, self.nodes[writer].latency);
         }
-        self.place(place).readers.push(index);
+        self.history(place).readers.push(index);
     }
 
     /// A write must merely come after the last write, and after those that read it.
-    fn write(&mut self, index: usize, place: usize) {
-        while let Some(reader) = self.place(place).readers.pop() {
+    fn write(&mut self, index: usize, place: Place) {
+        while let Some(reader) = self.history(place).readers.pop() {
             self.connect(reader, index, 1);
         }
-        if let Some(writer) = self.place(place).writer.replace(index) {
+        if let Some(writer) = self.history(place).writer.replace(index) {
             self.connect(writer, index, 1);
         }
     }
@@ -125,6 +133,7 @@ impl Graph {
         let (mut last_reader, mut writers_since) = (None, Vec::new());
         for (index, inst) in insts.iter().enumerate() {
             if inst.reads_flags() {
+                // It reads what the last writer set, so the other writers stay before that one.
                 if let Some(source) = writers_since.pop() {
                     writers_since.drain(..).for_each(|other| self.connect(other, source, 1));
                     self.connect(source, index, self.nodes[source].latency);
@@ -158,32 +167,49 @@ impl Graph {
         priorities
     }
 
+    /// Each cycle starts the ready instruction with the highest priority, if any is ready.
     fn order(&mut self) -> Vec<usize> {
         let (count, priorities) = (self.nodes.len(), self.priorities());
-        let mut earliest = vec![0; count];
         // Unblocked instructions wait, soonest first, until their inputs are ready.
         let unblocked = (0..count).filter(|&index| self.nodes[index].blockers == 0);
-        let mut waiting = BinaryHeap::from_iter(unblocked.map(|index| Reverse((0, index))));
+        let mut waiting = Waiting::from_iter(unblocked.map(|index| Reverse((0, index))));
         let (mut ready, mut order, mut cycle) = (BinaryHeap::new(), Vec::with_capacity(count), 0);
         while order.len() < count {
-            while let Some(&Reverse((when, index))) = waiting.peek()
-                && when <= cycle
+            while let Some(&Reverse((earliest, index))) = waiting.peek()
+                && earliest <= cycle
             {
                 waiting.pop();
                 ready.push((priorities[index], Reverse(index)));
             }
             if let Some((_, Reverse(index))) = ready.pop() {
                 order.push(index);
-                for (then, cycles) in std::mem::take(&mut self.nodes[index].followers) {
-                    earliest[then] = earliest[then].max(cycle + cycles);
-                    self.nodes[then].blockers -= 1;
-                    if self.nodes[then].blockers == 0 {
-                        waiting.push(Reverse((earliest[then], then)));
-                    }
-                }
+                self.release_followers(index, cycle, &mut waiting);
             }
             cycle += 1;
         }
         order
     }
+
+    fn release_followers(&mut self, started: usize, cycle: u32, waiting: &mut Waiting) {
+        for (index, cycles) in std::mem::take(&mut self.nodes[started].followers) {
+            let follower = &mut self.nodes[index];
+            follower.earliest = follower.earliest.max(cycle + cycles);
+            follower.blockers -= 1;
+            if follower.blockers == 0 {
+                waiting.push(Reverse((follower.earliest, index)));
+            }
+        }
+    }
 }
+
+/// A constant in memory never changes, and so is left out.
+fn places(regs: Regs, memory: Option<Operand>) -> impl Iterator<Item = Place> {
+    let slot = match memory {
+        Some(Operand::Slot(slot)) => Some(Place::Slot(slot)),
+        _ => None,
+    };
+    regs.map(Place::Reg).chain(slot)
+}
+
+/// Instructions, each after the first cycle in which it can start.
+type Waiting = BinaryHeap<Reverse<(u32, usize)>>;

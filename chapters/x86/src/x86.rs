@@ -55,6 +55,7 @@ impl Generator<'_> {
     fn block(&mut self, block: &Block) {
         for (index, (temp, computation)) in block.bindings.iter().enumerate() {
             self.computation(computation);
+            // A result that was bound last is in its register already.
             if index + 1 == block.bindings.len() && block.result == Atom::Temp(*temp) {
                 return;
             }
@@ -180,6 +181,7 @@ impl Generator<'_> {
         }
     }
 
+    /// Only `mov` takes an immediate of more than 32 bits.
     fn apply(&mut self, op: Op, left: Atom, right: Atom) {
         let reg = self.load(left);
         match operand(right) {

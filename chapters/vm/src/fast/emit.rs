@@ -1,11 +1,9 @@
 //! Lays the blocks end to end, and turns edges into moves and jumps.
 
-use std::collections::HashMap;
-
 use phasebook_core::middle::bytecode::{Address, Function, Instruction, Operand, Register};
 use phasebook_core::middle::ssa::{Edge, Exit, Label};
 use phasebook_core::prim::Scalar;
-use phasebook_core::support::Table;
+use phasebook_core::support::{FxHashMap, Table};
 
 use super::allocate::Allocation;
 use super::select::operand;
@@ -64,6 +62,16 @@ struct Way {
     moves: Vec<(Register, Operand)>,
 }
 
+/// How well a way suits being the one that a branch jumps to, from worst to best.
+#[derive(PartialEq, PartialOrd)]
+enum Merit {
+    MovesThenJumps,
+    MovesThenFallsThrough,
+    NeedsNoMoves,
+    SavesJump,
+    ClosesLoop,
+}
+
 impl Emitter<'_> {
     fn exit(&mut self, label: Label, next: Option<Label>) {
         match &self.source.function.blocks[label].exit {
@@ -78,11 +86,12 @@ impl Emitter<'_> {
     /// The branch itself, already emitted, can take one of the ways if that has no moves.
     fn branch(&mut self, label: Label, mut ways: [Way; 2], next: Option<Label>) {
         let branch = Address(self.code.next_id().0 - 1);
-        let merit = |way: &Way| match way.moves[..] {
-            [] if self.source.dominators.dominates(way.target, label) => 4,
-            [] if Some(way.target) != next => 3,
-            [] => 2,
-            _ => u8::from(Some(way.target) == next),
+        let merit = |way: &Way| match (way.moves.is_empty(), Some(way.target) == next) {
+            (true, _) if self.source.dominators.dominates(way.target, label) => Merit::ClosesLoop,
+            (true, false) => Merit::SavesJump,
+            (true, true) => Merit::NeedsNoMoves,
+            (false, true) => Merit::MovesThenFallsThrough,
+            (false, false) => Merit::MovesThenJumps,
         };
         if merit(&ways[1]) > merit(&ways[0])
             && let Instruction::Branch { test, .. } | Instruction::Count { test, .. } =
@@ -127,8 +136,8 @@ impl Emitter<'_> {
 
     /// Orders the moves so that no register is written while another move has yet to read it.
     fn move_at_once(&mut self, moves: &[(Register, Operand)]) {
-        let mut pending: HashMap<Register, Operand> = moves.iter().copied().collect();
-        let mut readers: HashMap<Register, usize> = HashMap::new();
+        let mut pending: FxHashMap<Register, Operand> = moves.iter().copied().collect();
+        let mut readers: FxHashMap<Register, usize> = FxHashMap::default();
         for from in moves.iter().filter_map(|(_, from)| from.register()) {
             *readers.entry(from).or_default() += 1;
         }
@@ -143,18 +152,23 @@ impl Emitter<'_> {
                 to = from;
             }
         }
-        // What is left are cycles. Each is opened by saving one of its registers.
+        // What is left are cycles.
         for &(first, _) in moves {
             if pending.contains_key(&first) {
-                let spare = self.spare(self.types[first]);
-                self.code.push(Instruction::Move { to: spare, from: first.into() });
-                let mut to = first;
-                while let Some(Operand::Register(from)) = pending.remove(&to) {
-                    let saved = if from == first { spare } else { from };
-                    self.code.push(Instruction::Move { to, from: saved.into() });
-                    to = from;
-                }
+                self.move_in_cycle(first, &mut pending);
             }
+        }
+    }
+
+    /// Opens the cycle by saving its first register.
+    fn move_in_cycle(&mut self, first: Register, pending: &mut FxHashMap<Register, Operand>) {
+        let spare = self.spare(self.types[first]);
+        self.code.push(Instruction::Move { to: spare, from: first.into() });
+        let mut to = first;
+        while let Some(Operand::Register(from)) = pending.remove(&to) {
+            let saved = if from == first { spare } else { from };
+            self.code.push(Instruction::Move { to, from: saved.into() });
+            to = from;
         }
     }
 

@@ -103,22 +103,11 @@ impl<'a> Timeline<'a> {
     pub fn ranges(&self, is_wanted: &Table<Register, bool>) -> Table<Register, Ranges> {
         let order = self.source.loops.order();
         let block_at = |position| order.partition_point(|&at| self.blocks[at].end <= position);
-        let is_short =
-            |hull: &Range<_>| block_at(hull.end) - block_at(hull.start) <= MAX_EXACT_BLOCKS;
-        let is_exact: Table<Register, bool> = self
-            .hulls
-            .iter()
-            .map(|(register, hull)| is_wanted[register] && is_short(hull))
-            .collect();
-        let liveness = Liveness::new(&self.source.cfg, is_exact.len(), |label, accesses| {
-            for (_, access) in self.accesses_in(label) {
-                match access {
-                    Access::Read(register) if is_exact[register] => accesses.read(register),
-                    Access::Write(register) if is_exact[register] => accesses.write(register),
-                    _ => {}
-                }
-            }
-        });
+        let mut is_exact = is_wanted.clone();
+        for (register, hull) in self.hulls.iter().filter(|&(register, _)| is_wanted[register]) {
+            is_exact[register] = block_at(hull.end) - block_at(hull.start) <= MAX_EXACT_BLOCKS;
+        }
+        let liveness = self.liveness(&is_exact);
 
         let mut ranges = self.hulls.map(|_| Ranges::new());
         for (register, hull) in self.hulls.iter() {
@@ -141,6 +130,18 @@ impl<'a> Timeline<'a> {
             liveness.live_out(label).iter().for_each(|&live| extend(&mut ranges[live], end));
         }
         ranges
+    }
+
+    fn liveness(&self, is_tracked: &Table<Register, bool>) -> Liveness<Label, Register> {
+        Liveness::new(&self.source.cfg, is_tracked.len(), |label, accesses| {
+            for (_, access) in self.accesses_in(label) {
+                match access {
+                    Access::Read(register) if is_tracked[register] => accesses.read(register),
+                    Access::Write(register) if is_tracked[register] => accesses.write(register),
+                    _ => {}
+                }
+            }
+        })
     }
 
     fn accesses_in(&self, label: Label) -> impl Iterator<Item = (Position, Access)> {

@@ -1,11 +1,9 @@
 //! Instruction selection: finds the operations that one instruction can do together.
 
-use std::collections::HashMap;
-
 use phasebook_core::middle::bytecode::{self, Address, Chain, Instruction, Register, Test, Tested};
 use phasebook_core::middle::ssa::{Block, Exit, Label, Operand, Operation, Var};
 use phasebook_core::prim::{BinaryOp, Value};
-use phasebook_core::support::Table;
+use phasebook_core::support::{FxHashMap, Table};
 
 use super::{Selected, Source, register_of};
 
@@ -20,7 +18,7 @@ pub(super) fn select(source: &Source) -> Selected {
         label: Label(0),
         uses: function.use_counts(),
         candidates: function.vars.map(|_| None),
-        constants: HashMap::new(),
+        constants: FxHashMap::default(),
     };
     for &label in source.loops.order() {
         selector.label = label;
@@ -49,7 +47,7 @@ struct Selector<'a> {
     /// The binary operations that may yet be absorbed, each with its block.
     candidates: Table<Var, Option<(Label, Binary)>>,
     /// The registers that are loaded with a constant at the end of a block, for a loop after it.
-    constants: HashMap<(Label, Value), Register>,
+    constants: FxHashMap<(Label, Value), Register>,
 }
 
 impl Selector<'_> {

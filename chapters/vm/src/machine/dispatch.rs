@@ -26,12 +26,12 @@
 //! - no op writes to the link of a call that is still running.
 #![expect(unsafe_code, reason = "verified code needs no bounds checks, and they are slow")]
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use phasebook_core::middle::bytecode::Tested;
 use phasebook_core::prim::{FunctionId, Position, Value};
 use phasebook_core::runtime::{Runtime, Trap};
+use phasebook_core::support::FxHashMap;
 
 use super::arithmetic::{Divisor, add, apply, chain, passes};
 use super::opcode::{OPCODES, Opcode, Right};
@@ -288,7 +288,7 @@ impl Machine<'_, '_> {
 
 impl Op {
     pub fn new(opcode: Opcode, given: &[u32]) -> Op {
-        static HANDLERS: LazyLock<HashMap<Opcode, Handler>> =
+        static HANDLERS: LazyLock<FxHashMap<Opcode, Handler>> =
             LazyLock::new(|| OPCODES.into_iter().zip(handlers()).collect());
         let mut fields = [0; 6];
         fields[..given.len()].copy_from_slice(given);

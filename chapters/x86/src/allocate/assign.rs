@@ -1,6 +1,8 @@
 //! Gives each bundle the cheapest home that is still free: a register, a register that is saved
 //! around calls, or a slot. Costs are in accesses to memory per call of the function.
 
+use std::cmp::Reverse;
+
 use phasebook_core::machine::convention::CALLER_SAVED;
 use phasebook_core::machine::{Inst, Operand, Reg, Slot};
 use phasebook_core::support::flow::Lists;
@@ -40,22 +42,19 @@ struct Usage {
 }
 
 pub fn assign(code: &[Inst], frequencies: &[f32], calls: &Calls, bundles: &Bundles) -> Assignment {
-    let regs = || bundles.spans.ids();
     let usage = usage(code, frequencies, bundles);
-    let copies = bundles.copies.iter().map(|&(a, b)| (bundles.leader(a), bundles.leader(b)));
-    let partners = Lists::new(regs().len(), copies.flat_map(|(a, b)| [(a, b), (b, a)]));
-
+    let partners = partners(bundles);
     let mut occupancy = Occupancy::new(code.len());
-    for reg in regs().take(Reg::PHYSICAL_COUNT) {
+    for reg in (0..Reg::PHYSICAL_COUNT).map(Reg::new) {
         occupancy.take(reg, &bundles.spans[reg]);
     }
-    let (homes, mirrors) = (regs().map(Operand::Reg).collect(), Table::filled(regs().len(), None));
-    let mut result = Assignment { homes, mirrors, saves: Vec::new(), slot_count: 0 };
+    let mut result = Assignment::new(bundles.spans.len());
     let mut is_paid_for = [false; Reg::PHYSICAL_COUNT];
     for bundle in by_density(bundles, &usage) {
         let (spans, Usage { accesses, writes }) = (&*bundles.spans[bundle], usage[bundle]);
         let crossings = calls.frequency(spans);
         let cost = |reg: Reg| match CALLER_SAVED.contains(reg) {
+            // A load after each call, and a store before it or else after each write.
             true => crossings + crossings.min(writes),
             false if is_paid_for[reg.index()] => 0.0,
             false => PUSH_AND_POP,
@@ -81,6 +80,12 @@ pub fn assign(code: &[Inst], frequencies: &[f32], calls: &Calls, bundles: &Bundl
     result
 }
 
+/// What each bundle is still copied to or from.
+fn partners(bundles: &Bundles) -> Lists<Reg> {
+    let copies = bundles.copies.iter().map(|&(a, b)| (bundles.leader(a), bundles.leader(b)));
+    Lists::new(bundles.spans.len(), copies.flat_map(|(a, b)| [(a, b), (b, a)]))
+}
+
 /// The first of the cheapest.
 fn cheapest(regs: impl Iterator<Item = Reg>, cost: impl Fn(Reg) -> f32) -> Option<Reg> {
     let mut best = None;
@@ -95,6 +100,11 @@ fn cheapest(regs: impl Iterator<Item = Reg>, cost: impl Fn(Reg) -> f32) -> Optio
 }
 
 impl Assignment {
+    fn new(bound: usize) -> Assignment {
+        let homes = (0..bound).map(|index| Reg::new(index).into()).collect();
+        Assignment { homes, mirrors: Table::filled(bound, None), saves: Vec::new(), slot_count: 0 }
+    }
+
     fn save<'a>(
         &mut self,
         bundle: Reg,
@@ -116,7 +126,7 @@ impl Assignment {
 fn usage(code: &[Inst], frequencies: &[f32], bundles: &Bundles) -> Table<Reg, Usage> {
     let mut usage = bundles.spans.map(|_| Usage::default());
     for (inst, frequency) in code.iter().zip(frequencies) {
-        if inst.as_copy().is_some_and(|(to, from)| bundles.leader(to) == bundles.leader(from)) {
+        if bundles.is_inner_copy(inst) {
             continue;
         }
         let effects = inst.effects();
@@ -136,8 +146,9 @@ fn by_density(bundles: &Bundles, usage: &Table<Reg, Usage>) -> impl Iterator<Ite
     let leaders = bundles.spans.iter().filter(|(reg, spans)| reg.is_virtual() && !spans.is_empty());
     let mut order = Vec::from_iter(leaders.map(|(reg, spans)| {
         let length: u32 = spans.iter().map(|span| span.end - span.start).sum();
+        let density = usage[reg].accesses / length as f32;
         // Positive floats are ordered as their bits are.
-        (!(usage[reg].accesses / length as f32).to_bits(), reg)
+        (Reverse(density.to_bits()), reg)
     }));
     order.sort_unstable();
     order.into_iter().map(|(_, reg)| reg)

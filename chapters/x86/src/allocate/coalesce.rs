@@ -55,6 +55,11 @@ impl Bundles<'_> {
         self.leaders[reg]
     }
 
+    /// Whether it copies within one bundle, and so will vanish.
+    pub fn is_inner_copy(&self, inst: &Inst) -> bool {
+        inst.as_copy().is_some_and(|(to, from)| self.leader(to) == self.leader(from))
+    }
+
     /// The leader, while bundles are still being merged.
     fn find(&mut self, mut reg: Reg) -> Reg {
         while self.leaders[reg] != reg {

@@ -14,9 +14,11 @@ mod frequency;
 mod ranges;
 
 use phasebook_core::machine::asm::copy;
-use phasebook_core::machine::{Blocks, Function, Inst, Operand, Program, Stage};
+use phasebook_core::machine::{Blocks, Function, Inst, Program, Stage};
 
 use crate::regalloc::rewrite;
+use assign::Assignment;
+use coalesce::Bundles;
 
 pub fn allocate(program: &Program) -> Program {
     program.rewrite(Stage::Allocated, |function| allocate_function(program, function))
@@ -29,26 +31,25 @@ fn allocate_function(program: &Program, function: &Function) -> Vec<Inst> {
     let ranges = ranges::find(program, function, &blocks);
     let bundles = coalesce::coalesce(&function.code, &frequencies, &calls, &ranges);
     let assignment = assign::assign(&function.code, &frequencies, &calls, &bundles);
+    rewrite_function(&function.code, &bundles, &assignment)
+}
 
-    let mut code = Vec::with_capacity(function.code.len());
+/// Moves each register to its home, and adds the stores and loads that carry values over calls.
+fn rewrite_function(selected: &[Inst], bundles: &Bundles, assignment: &Assignment) -> Vec<Inst> {
+    let mut code = Vec::with_capacity(selected.len());
     let mut saves = assignment.saves.as_slice();
-    for (index, &inst) in function.code.iter().enumerate() {
+    for (index, &inst) in selected.iter().enumerate() {
         let count = saves.iter().take_while(|save| save.call == index).count();
         let here = saves.split_off(..count).expect("they were counted");
         code.extend(here.iter().filter(|save| save.stores).map(|save| copy(save.slot, save.reg)));
         rewrite(inst, |reg| assignment.homes[bundles.leader(reg)], &mut code);
         code.extend(here.iter().map(|save| copy(save.reg, save.slot)));
 
-        if !assignment.saves.is_empty() {
+        if !assignment.saves.is_empty() && !bundles.is_inner_copy(&inst) {
             for &written in inst.effects().writes.virtuals() {
                 let bundle = bundles.leader(written);
-                let is_own_copy =
-                    || inst.as_copy().is_some_and(|(_, from)| bundles.leader(from) == bundle);
-                if let Some(slot) = assignment.mirrors[bundle]
-                    && !is_own_copy()
-                {
-                    code.push(copy(Operand::Slot(slot), assignment.homes[bundle]));
-                }
+                let mirror = assignment.mirrors[bundle];
+                code.extend(mirror.map(|slot| copy(slot, assignment.homes[bundle])));
             }
         }
     }
