@@ -12,6 +12,9 @@ use crate::anf;
 /// [`prim`](crate::prim) defines. A division by zero calls
 /// [`Callee::DivisionByZero`](super::Callee::DivisionByZero). Speed earns nothing: the code may take
 /// a hundred instructions for each binding.
+///
+/// A loop must not grow the stack. A case whose first line is `# goal: steady stack` has no
+/// recursion, and runs on a stack of 64 KiB.
 pub trait GenerateX86 {
     fn generate(&self, program: &anf::Program) -> Program;
 }

@@ -7,6 +7,7 @@ use phasebook_protocol::task::llvm::Question;
 use phasebook_protocol::{Fault, Reply, Solver, Task, decode};
 
 use super::running::{ARITHMETIC, BRANCHES, CALLS, ERRORS, LOOPS, ORDER};
+use crate::middle::varied;
 use crate::programs::{Sample, compare, shrink};
 use crate::{Exam, Mistake, Problem, Skill};
 
@@ -78,7 +79,7 @@ impl Task for RunModule {
 }
 
 fn pose(source: &str) -> Result<Problem, String> {
-    let Sample { typed, anf, .. } = Sample::new(source)?;
+    let Sample { typed, anf, .. } = varied::sample(source)?;
     // The runner is told no names of variants, so the expected run goes without them too.
     let (expected, _) = record(&[], u64::MAX, |runtime| {
         Front::reference().interp.run(&typed, typed.main(), runtime)

@@ -6,13 +6,14 @@ mod schedule;
 mod sources;
 mod x86;
 
-use phasebook_core::machine::emulator::{Profile, Violation};
+use phasebook_core::machine::emulator::{MAX_STACK_BYTES, Profile, Violation};
 use phasebook_core::machine::{Program, Stage};
 use phasebook_core::prim::FunctionId;
 use phasebook_core::text::commas;
 use phasebook_pipeline::machine::select;
 use phasebook_pipeline::middle::{Middle, Pass};
 
+use crate::middle::varied;
 use crate::programs::{Sample, compare};
 use crate::{Exam, Mistake};
 
@@ -32,21 +33,24 @@ struct Baseline {
     sample: Sample,
     code: Program,
     profile: Profile,
+    /// The stack that an answer runs on.
+    stack_bytes: u64,
 }
 
 impl Baseline {
     fn new(source: &str, compile: impl FnOnce(&Sample) -> Program) -> Result<Baseline, String> {
-        let sample = Sample::new(source)?;
+        let sample = varied::sample(source)?;
         let code = compile(&sample);
-        let profile =
-            run(&sample, &code, MAX_CASE_INSTRUCTIONS).map_err(|mistake| mistake.summary)?;
-        Ok(Baseline { sample, code, profile })
+        let profile = run(&sample, &code, MAX_CASE_INSTRUCTIONS, MAX_STACK_BYTES)
+            .map_err(|mistake| mistake.summary)?;
+        Ok(Baseline { sample, code, profile, stack_bytes: MAX_STACK_BYTES })
     }
 
     /// Checks that the answer is well formed, keeps the functions, and behaves as it should.
     fn check(&self, answer: &Program, stage: Stage) -> Result<Profile, Mistake> {
         self.check_form(answer, stage)?;
-        run(&self.sample, answer, SLOWDOWN_ALLOWED * (self.profile.steps(&self.code) + 20))
+        let max_steps = SLOWDOWN_ALLOWED * (self.profile.steps(&self.code) + 20);
+        run(&self.sample, answer, max_steps, self.stack_bytes)
     }
 
     fn check_form(&self, answer: &Program, stage: Stage) -> Result<(), Mistake> {
@@ -76,11 +80,17 @@ impl Baseline {
     }
 }
 
-fn run(sample: &Sample, code: &Program, max_steps: u64) -> Result<Profile, Mistake> {
-    let run = code.run(&sample.typed.variants, max_steps).map_err(|violation| {
-        let Violation { function, index, message } = violation;
-        Mistake::new(message).with("your code", excerpt(code, function, index))
-    })?;
+fn run(
+    sample: &Sample,
+    code: &Program,
+    max_steps: u64,
+    stack_bytes: u64,
+) -> Result<Profile, Mistake> {
+    let run =
+        code.run_on_stack(&sample.typed.variants, max_steps, stack_bytes).map_err(|violation| {
+            let Violation { function, index, message } = violation;
+            Mistake::new(message).with("your code", excerpt(code, function, index))
+        })?;
     compare(&sample.behaviour, &run.behaviour)
         .map_err(|mistake| mistake.with("your code", listing(code)))?;
     Ok(run.profile)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use phasebook_core::machine::cost::{cycles, regions, start_cycles};
-use phasebook_core::machine::{Inst, Operand, Program};
+use phasebook_core::machine::{Function, Inst, Operand, Program, Slot};
 use phasebook_core::prim::FunctionId;
 use phasebook_pipeline::machine::Machine;
 use phasebook_protocol::task::schedule::{Question, Task};
@@ -58,8 +58,15 @@ const SKILLS: &[Skill] = &[
         curated: &[
             "# goal: fewer cycles\n# after register allocation\ndef f(a b c) a / b / c + b / c / a + c / a / b; f(2, 4, 8)",
             "# after register allocation\ndef f(a: int, b: int) -> int a / 7 + b % 10 * (a / 3); f(100, 47)",
+            "# goal: fewer cycles\n# after register allocation\ndef f(a b) a / 3 / 5 / 7 + b / 9 / 11 / 13; f(2, 4)",
+            "# after register allocation\ndef f(x) var a = x / 3, b = x / 4, c = x / 5, d = x / 6, e = x / 7, g = x / 8, h = x / 9, i = x / 10, j = x / 11, k = x / 12, l = x / 13, m = x / 14, n = x / 15, o = x / 16, p = x / 17, q = x / 18, r = x / 19, s = x / 20 in\n\
+             a - (b - (c - (d - (e - (g - (h - (i - (j - (k - (l - (m - (n - (o - (p - (q - (r - (s))))))))))))))))); f(1)",
+            "# after register allocation\ndef f(x u1 u2 u3 u4 u5 u6 u7 u8 u9 u10 u11 u12 u13 u14 u15)\n\
+             var a = x / 3, b = x / 4, c = x / 5, d = x / 6, e = x / 7, g = x / 8, h = x / 9, i = x / 10, j = x / 11, k = x / 12, l = x / 13, m = x / 14, n = x / 15, o = x / 16, p = x / 17, q = x / 18, r = x / 19, s = x / 20 in\n\
+             a - (b - (c - (d - (e - (g - (h - (i - (j - (k - (l - (m - (n - (o - (p - (q - (r - (s)))))))))))))))));\n\
+             f(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)",
         ],
-        generated: 12,
+        generated: 10,
         generate: |rng| format!("{ALLOCATED}\n{}", sources::many_values(rng)),
     },
     Skill {
@@ -87,7 +94,10 @@ fn pose(source: &str) -> Result<Problem, String> {
     let machine = Machine::reference();
     let baseline =
         Baseline::new(source, |sample| match source.lines().any(|line| line == ALLOCATED) {
-            true => machine.regalloc.allocate(&selected(sample)),
+            true => {
+                let code = machine.regalloc.allocate(&selected(sample));
+                code.rewrite(code.stage, spill_to_argument_slots)
+            }
             false => selected(sample),
         })?;
     // No instruction leaves its region, so the question's profile serves for every answer.
@@ -116,6 +126,20 @@ fn pose(source: &str) -> Result<Problem, String> {
         Err(Mistake::new(summary)
             .with("your slowest region, cycle by cycle", slowest_region(&answer)))
     }))
+}
+
+/// An allocator may keep values in the slots of arguments that nothing needs, though ours does not.
+fn spill_to_argument_slots(function: &Function) -> Vec<Inst> {
+    let mut operands = function.code.iter().flat_map(Inst::operands);
+    let reads_incoming = operands.any(|it| matches!(it, Operand::Slot(Slot::Incoming(_))));
+    let unused_incoming = if reads_incoming { 0 } else { function.stack_params() };
+    let is_leaf = function.code.iter().all(|inst| inst.callee().is_none());
+    let moved = |operand| match operand {
+        Operand::Slot(Slot::Spill(n)) if n < unused_incoming => Slot::Incoming(n).into(),
+        Operand::Slot(Slot::Spill(n)) if is_leaf => Slot::Outgoing(n).into(),
+        _ => operand,
+    };
+    function.code.iter().map(|inst| inst.map_operands(moved)).collect()
 }
 
 fn check_order(question: &Program, answer: &Program) -> Result<(), Mistake> {

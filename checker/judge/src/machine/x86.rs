@@ -4,7 +4,7 @@ use phasebook_core::machine::Stage;
 use phasebook_pipeline::machine::Machine;
 use phasebook_protocol::task::x86::{Question, Task};
 
-use super::{Baseline, sources};
+use super::{Baseline, goal, sources};
 use crate::front::running::{ARITHMETIC, BRANCHES, CALLS, ERRORS, LOOPS, ORDER};
 use crate::programs::shrink;
 use crate::{Exam, Problem, Skill};
@@ -39,7 +39,10 @@ const SKILLS: &[Skill] = &[
             "def f(a: int, b: int, c: int, d: int, e: int, f: int, g: int) -> int g - a; f(1, 2, 3, 4, 5, 6, 70)",
             "def f(a b c d e f g h i j) putd(a) + putd(h) + putd(i) + putd(j); f(1, 2, 3, 4, 5, 6, 7, 8, 9, 10)",
             "def f(a: int, x, b: int, y) putd(a) + putd(x) + putd(b) + putd(y); f(1, 2.5, 3, 4.5)",
-            "def f(a: int, b: int, c: int, d: int, e: int, f: int, g: int) -> int g; f(1, 2, 3, 4, 5, 6, 5000000000)",
+            "def f(a: int, b: int, c: int, d: int, e: int, f: int, g: int) -> int g; f(1, 2, 3, 4, 5, 6, 5000000000); f(1, 2, 3, 4, 5, 6, -5000000000)",
+            "# goal: steady stack\n# Whatever a call puts on the stack must come off again.\n\
+             def f(a b c d e f g h i j k l m n o p) p\n\
+             for i: int = 1, 1100 in f(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16)",
         ],
         generated: 10,
         generate: sources::many_arguments,
@@ -50,6 +53,7 @@ const SKILLS: &[Skill] = &[
         curated: &[
             "def f(x: int) -> int x + 5000000000; f(1)",
             "def f(x: int) putd(x * -3) + putd(x - 2147483648) + putd(x + 2147483647) + putd(x * 4294967296); f(5)",
+            "def f(x: int) putd(x + -2147483648) + putd(x + -2147483649) + putd(x < -5000000000) + putd(-5000000000 - x) + putd(x / -5000000000); f(-10000000001); f(-1)",
             "def f(x: int) putd(x < 3000000000) + putd(x / 5000000000) + putd(x % 2147483648); f(10000000001); f(-1)",
             "def f(a: int, b: int) putd(a / b) + putd(a % b); f(-9223372036854775808, -1); f(5, -1); f(-9223372036854775808, 1)",
             "def f(a: int) putd(a / -1) + putd(a % -1) + putd(-a); f(-9223372036854775808)",
@@ -64,8 +68,17 @@ const SKILLS: &[Skill] = &[
     },
 ];
 
+/// Room for a few frames of any sensible size, which a leak in a loop soon uses up.
+const SMALL_STACK_BYTES: u64 = 64 << 10;
+
 fn pose(source: &str) -> Result<Problem, String> {
-    let baseline = Baseline::new(source, |sample| Machine::reference().x86.generate(&sample.anf))?;
+    let mut baseline =
+        Baseline::new(source, |sample| Machine::reference().x86.generate(&sample.anf))?;
+    if let Some(stack_bytes) = goal(source, &[("steady stack", SMALL_STACK_BYTES)])? {
+        baseline.stack_bytes = stack_bytes;
+        // A case that overflows this stack in our own translation is no case.
+        baseline.check(&baseline.code, Stage::Final).map_err(|mistake| mistake.summary)?;
+    }
     let question = Question { program: baseline.sample.anf.clone() };
     Ok(Problem::new::<Task>(&question, move |answer| {
         baseline.check(&answer, Stage::Final).map(drop)

@@ -1,53 +1,49 @@
 //! The exam of `bytecode`.
 
 use phasebook_core::anf::{self, Computation};
+use phasebook_core::middle::CompileToBytecode;
 use phasebook_core::middle::bytecode::{Function, Program};
-use phasebook_core::middle::{BuildSsa, CompileToBytecode};
-use phasebook_opt::Ssa;
 use phasebook_protocol::task::bytecode::{Question, Task};
 use phasebook_vm::{Bytecode, Executable};
 
-use super::{cases, check_signatures, listing, signature, step_budget, under_reference_top_level};
+use super::translation::{self, Translation};
+use super::{cases, signature};
 use crate::programs::{Sample, Shape, generate, shrink};
 use crate::{Exam, Mistake, Problem, Skill};
 
 pub(super) const EXAM: Exam = Exam { id: "bytecode", skills: SKILLS, pose, shrink };
 
 fn pose(case: &str) -> Result<Problem, String> {
-    let sample = cases::sample(case)?;
-    let reference = Bytecode.compile_to_bytecode(&sample.anf);
-    let max_steps = step_budget(&Ssa.build_ssa(&sample.anf))?;
-    Ok(Problem::new::<Task>(&Question { program: sample.anf.clone() }, move |answer| {
-        judge(&sample, &reference, max_steps, answer.clone()).map_err(|mistake| {
-            mistake.with("given", listing(&sample.anf)).with("your result", listing(&answer))
-        })
-    }))
+    translation::pose::<Task>(case, |program| Question { program })
 }
 
-fn judge(
-    sample: &Sample,
-    reference: &Program,
-    max_steps: u64,
-    mut answer: Program,
-) -> Result<(), Mistake> {
-    let main = reference.main();
-    let run = |program: &Program| {
-        let executable = Executable::load(program)?;
-        sample.check(max_steps, |runtime| executable.run(main, runtime).map(drop))
-    };
-    answer.verify()?;
-    check_signatures(&signatures(reference), &signatures(&answer))?;
-    let mut pairs = sample.anf.functions.values().zip(answer.functions.values());
-    pairs.try_for_each(|(source, function)| check_size(source, function))?;
-    answer.verify_initialised()?;
-    run(&answer)?;
-    answer.functions[main] = reference.functions[main].clone();
-    run(&answer).map(drop).map_err(under_reference_top_level)
-}
+impl Translation for Program {
+    fn reference(source: &anf::Program) -> Program {
+        Bytecode.compile_to_bytecode(source)
+    }
 
-fn signatures(program: &Program) -> Vec<String> {
-    let functions = program.functions.values();
-    functions.map(|it| signature(&it.name, it.is_entry, it.param_types(), it.result)).collect()
+    fn signatures(&self) -> Result<Vec<String>, Mistake> {
+        self.verify()?;
+        let of = |it: &Function| signature(&it.name, it.is_entry, it.param_types(), it.result);
+        Ok(self.functions.values().map(of).collect())
+    }
+
+    fn check_rules(&self, source: &anf::Program) -> Result<(), Mistake> {
+        for (source, function) in source.functions.values().zip(self.functions.values()) {
+            check_size(source, function)?;
+        }
+        Ok(self.verify_initialised()?)
+    }
+
+    fn check_behaviour(&self, sample: &Sample, max_steps: u64) -> Result<u64, Mistake> {
+        let executable = Executable::load(self)?;
+        sample.check(max_steps, |runtime| executable.run(self.main(), runtime).map(drop))
+    }
+
+    fn with_top_level_of(mut self, other: &Program) -> Program {
+        self.functions[other.main()] = other.functions[other.main()].clone();
+        self
+    }
 }
 
 fn check_size(source: &anf::Function, function: &Function) -> Result<(), Mistake> {

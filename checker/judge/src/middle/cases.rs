@@ -1,30 +1,6 @@
 //! The cases that the two translations from A-normal form share.
 
-use phasebook_core::anf::{Block, Computation};
-
-use crate::programs::{Sample, Shape};
-
-/// The reference normaliser never uses what a store yields, though others may. Here a block that
-/// ends by storing its result yields the store instead.
-pub(super) fn sample(case: &str) -> Result<Sample, String> {
-    let mut sample = Sample::new(case)?;
-    sample.anf.functions.values_mut().for_each(|function| yield_stores(&mut function.body));
-    Ok(sample)
-}
-
-fn yield_stores(block: &mut Block) {
-    for (_, computation) in &mut block.bindings {
-        if let Computation::If { then, otherwise, .. } = computation {
-            yield_stores(then);
-            yield_stores(otherwise);
-        }
-    }
-    if let Some(&(store, Computation::Store(_, value))) = block.bindings.last()
-        && value == block.result
-    {
-        block.result = store.into();
-    }
-}
+use crate::programs::Shape;
 
 pub(super) const STRAIGHT: Shape =
     Shape { functions: 2, variables: true, effects: true, ..Shape::ARITHMETIC };
@@ -47,7 +23,7 @@ pub(super) const STRAIGHT_LINE: &[&str] = &[
 pub(super) const BRANCHES: &[&str] = &[
     "def f(c) if c then 1 else 2; putd(f(1)) : putd(f(0))",
     "def f(c) if c then putd(1) else putd(2); f(1) : f(0)",
-    "def f(n: int) -> int if n then n else -1; putd(f(2)) : putd(f(0))",
+    "def f(n: int) -> int if n then n else -1; putd(f(2)) : putd(f(0)) : putd(f(-2))",
     "putd(if true then 1 else 2) : putd(if false then 1 else 2)",
     "def f(c x) (if c then x = 1 else 0) : x; putd(f(1, 5)) : putd(f(0, 5))",
     "def f(c x) (if c then 0 else x = 1) : x; putd(f(1, 5)) : putd(f(0, 5))",
@@ -62,6 +38,7 @@ pub(super) const BRANCHES: &[&str] = &[
 pub(super) const LOOPS: &[&str] = &[
     "def f(n) while n > 0 in putd(n) : n = n - 1; putd(f(3)) : putd(f(0))",
     "for i = 1, 3 in putd(i)",
+    "def f(n: int) while n in putd(n = n / 2); f(-4) : f(4294967296)",
     "def f(n) var s = 0 in (while n > 0 in s = s + n : n = n - 1) : s; putd(f(4)) : putd(f(0))",
     "def f(n) (while (n = n - 1) > 0 in putd(n)) : n; putd(f(3))",
     "def f(a b) (for i = 1, 3 in var t = a in a = b : b = t) : a - b; putd(f(1, 5))",

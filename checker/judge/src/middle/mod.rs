@@ -15,6 +15,8 @@ mod inline;
 mod licm;
 mod optimisation;
 mod ssa;
+mod translation;
+pub(crate) mod varied;
 
 use phasebook_core::middle::ssa::Program;
 use phasebook_core::prim::Scalar;

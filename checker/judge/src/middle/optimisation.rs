@@ -41,10 +41,13 @@ impl Optimisation {
         let max_steps = step_budget(&given)?.max(step_budget(&best)?);
         let reference = Box::new(reference);
         let mut this = Optimisation { sample, given, cost, reference, max_steps, bounds: [0; 2] };
-        for (index, program) in [best.clone(), this.with_given_top_level(best)].iter().enumerate() {
+        let cost_of = |program: &Program| {
             let profile = this.run(program).map_err(|mistake| mistake.summary)?;
-            this.bounds[index] = cost.total(program, &profile);
-        }
+            Ok::<u64, String>(cost.total(program, &profile))
+        };
+        let own = cost_of(&best)?;
+        let afresh = this.with_given_top_level(&best).map_or(Ok(own), |other| cost_of(&other))?;
+        this.bounds = [own, afresh];
         Ok(this)
     }
 
@@ -59,9 +62,12 @@ impl Optimisation {
     fn check(&self, answer: &Program) -> Result<(), Mistake> {
         answer.verify()?;
         check_signatures(&ssa_signatures(&self.given), &ssa_signatures(answer))?;
-        self.measure(answer, self.bounds[0])?;
-        let called_afresh = self.with_given_top_level(answer.clone());
-        self.measure(&called_afresh, self.bounds[1]).map_err(under_reference_top_level)
+        let [own, afresh] = self.bounds;
+        let Some(called_afresh) = self.with_given_top_level(answer) else {
+            return self.measure(answer, own.min(afresh));
+        };
+        self.measure(answer, own)?;
+        self.measure(&called_afresh, afresh).map_err(under_reference_top_level)
     }
 
     fn measure(&self, program: &Program, bound: u64) -> Result<(), Mistake> {
@@ -103,10 +109,14 @@ impl Optimisation {
         Ok(profile)
     }
 
-    fn with_given_top_level(&self, mut program: Program) -> Program {
+    /// `None` if it has that top level already, so that a second run would show nothing new.
+    fn with_given_top_level(&self, program: &Program) -> Option<Program> {
         let main = self.given.main();
-        program.functions[main] = self.given.functions[main].clone();
-        program
+        (program.functions[main] != self.given.functions[main]).then(|| {
+            let mut program = program.clone();
+            program.functions[main] = self.given.functions[main].clone();
+            program
+        })
     }
 }
 

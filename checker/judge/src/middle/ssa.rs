@@ -9,9 +9,8 @@ use phasebook_opt::{Ssa, evaluate};
 use phasebook_protocol::task::ssa::{Question, Task};
 
 use super::generate::Recipe;
-use super::{
-    cases, check_signatures, listing, ssa_signatures, step_budget, under_reference_top_level,
-};
+use super::translation::{self, Translation};
+use super::{cases, ssa_signatures};
 use crate::programs::{Sample, Shape, generate, shrink};
 use crate::{Exam, Mistake, Problem, Skill};
 
@@ -22,33 +21,32 @@ pub(super) const EXAM: Exam = Exam { id: "ssa", skills: SKILLS, pose, shrink };
 const MANY_CELLS: usize = 12;
 
 fn pose(case: &str) -> Result<Problem, String> {
-    let sample = cases::sample(case)?;
-    let reference = Ssa.build_ssa(&sample.anf);
-    let max_steps = step_budget(&reference)?;
-    Ok(Problem::new::<Task>(&Question { program: sample.anf.clone() }, move |answer| {
-        judge(&sample, &reference, max_steps, answer.clone()).map_err(|mistake| {
-            mistake.with("given", listing(&sample.anf)).with("your result", listing(&answer))
-        })
-    }))
+    translation::pose::<Task>(case, |program| Question { program })
 }
 
-fn judge(
-    sample: &Sample,
-    reference: &Program,
-    max_steps: u64,
-    mut answer: Program,
-) -> Result<(), Mistake> {
-    let main = reference.main();
-    let run = |program: &Program| {
-        sample.check(max_steps, |runtime| evaluate(program, main, runtime).0.map(drop))
-    };
-    answer.verify()?;
-    check_signatures(&ssa_signatures(reference), &ssa_signatures(&answer))?;
-    run(&answer)?;
-    let mut pairs = sample.anf.functions.values().zip(answer.functions.values());
-    pairs.try_for_each(|(source, function)| check_economy(source, function))?;
-    answer.functions[main] = reference.functions[main].clone();
-    run(&answer).map(drop).map_err(under_reference_top_level)
+impl Translation for Program {
+    fn reference(source: &anf::Program) -> Program {
+        Ssa.build_ssa(source)
+    }
+
+    fn signatures(&self) -> Result<Vec<String>, Mistake> {
+        self.verify()?;
+        Ok(ssa_signatures(self))
+    }
+
+    fn check_rules(&self, source: &anf::Program) -> Result<(), Mistake> {
+        let mut pairs = source.functions.values().zip(self.functions.values());
+        pairs.try_for_each(|(source, function)| check_economy(source, function))
+    }
+
+    fn check_behaviour(&self, sample: &Sample, max_steps: u64) -> Result<u64, Mistake> {
+        sample.check(max_steps, |runtime| evaluate(self, self.main(), runtime).0.map(drop))
+    }
+
+    fn with_top_level_of(mut self, other: &Program) -> Program {
+        self.functions[other.main()] = other.functions[other.main()].clone();
+        self
+    }
 }
 
 fn check_economy(source: &anf::Function, function: &Function) -> Result<(), Mistake> {

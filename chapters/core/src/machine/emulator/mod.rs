@@ -17,7 +17,7 @@ mod state;
 use std::fmt;
 
 use super::reg::{RAX, RDX, RSP};
-use super::{Inst, Op, Operand, Program, cost};
+use super::{Function, Inst, Op, Operand, Program, cost};
 use crate::prim::FunctionId;
 use crate::recorder::{Behaviour, End, record};
 use crate::runtime::{Runtime, Trap};
@@ -52,9 +52,21 @@ impl Program {
     /// Emulates the top level of a verified program, for at most about `max_steps` instructions.
     /// `variants` names the program's enum variants.
     pub fn run(&self, variants: &[String], max_steps: u64) -> Result<Run, Violation> {
+        self.run_on_stack(variants, max_steps, MAX_STACK_BYTES)
+    }
+
+    /// As [`run`](Self::run), with a stack of this size, or of [`MAX_STACK_BYTES`] if that is less.
+    pub fn run_on_stack(
+        &self,
+        variants: &[String],
+        max_steps: u64,
+        stack_bytes: u64,
+    ) -> Result<Run, Violation> {
         let mut outcome = None;
         let (behaviour, _) = record(variants, max_steps, |runtime| {
-            let outcome = outcome.insert(emulate(self, self.main(), runtime));
+            let mut machine = Machine::new(self, self.main(), runtime);
+            machine.stack_bytes = stack_bytes.min(MAX_STACK_BYTES);
+            let outcome = outcome.insert(machine.finish());
             outcome.as_ref().map_or(Ok(()), |(end, _)| end.clone())
         });
         outcome.expect("`record` runs its closure").map(|(_, profile)| Run { behaviour, profile })
@@ -67,20 +79,7 @@ pub fn emulate(
     entry: FunctionId,
     runtime: &mut Runtime,
 ) -> Result<(End, Profile), Violation> {
-    let mut machine = Machine::new(program, entry, runtime);
-    let end = match machine.run(entry) {
-        Ok(()) => Ok(()),
-        Err(Stop::Trap(trap)) => Err(trap),
-        Err(Stop::Broke(rule)) => {
-            let (function, index) = machine.current;
-            let (name, code) =
-                (&program.functions[function].name, &program.functions[function].code);
-            let line = program.line(function, &code[index]);
-            let message = format!("in `{name}`, `{}` {rule}", line.trim());
-            return Err(Violation { function, index, message });
-        }
-    };
-    Ok((end, machine.profile))
+    Machine::new(program, entry, runtime).finish()
 }
 
 enum Stop {
@@ -96,8 +95,23 @@ impl From<Trap> for Stop {
 }
 
 impl Machine<'_, '_> {
-    fn run(&mut self, entry: FunctionId) -> Result<(), Stop> {
-        self.enter(entry)?;
+    fn finish(mut self) -> Result<(End, Profile), Violation> {
+        let end = match self.run() {
+            Ok(()) => Ok(()),
+            Err(Stop::Trap(trap)) => Err(trap),
+            Err(Stop::Broke(rule)) => {
+                let (function, index) = self.current;
+                let Function { name, code, .. } = &self.program.functions[function];
+                let line = self.program.line(function, &code[index]);
+                let message = format!("in `{name}`, `{}` {rule}", line.trim());
+                return Err(Violation { function, index, message });
+            }
+        };
+        Ok((end, self.profile))
+    }
+
+    fn run(&mut self) -> Result<(), Stop> {
+        self.enter(self.frame.function)?;
         while !self.callers.is_empty() {
             self.runtime.step()?;
             let (function, index) = (self.frame.function, self.frame.next);

@@ -33,6 +33,7 @@ pub struct Machine<'a, 'host> {
     pub flags: Option<Flags>,
     /// From the top downwards, as far as anything is set.
     stack: Vec<Word>,
+    pub stack_bytes: u64,
     pub frame: Frame,
     pub callers: Vec<Frame>,
 }
@@ -81,6 +82,7 @@ impl<'a, 'host> Machine<'a, 'host> {
             regs,
             flags: None,
             stack: Vec::new(),
+            stack_bytes: MAX_STACK_BYTES,
             frame: Frame {
                 function: entry,
                 next: 0,
@@ -149,7 +151,7 @@ impl<'a, 'host> Machine<'a, 'host> {
     }
 
     pub fn check_depth(&self, address: u64) -> Result<(), Trap> {
-        if address < STACK_TOP - MAX_STACK_BYTES { Err(Trap::StackOverflow) } else { Ok(()) }
+        if address < STACK_TOP - self.stack_bytes { Err(Trap::StackOverflow) } else { Ok(()) }
     }
 
     /// The index in `stack` of an operand that lives there.
