@@ -7,27 +7,28 @@
 //!
 //! The paper gets First(γ) from a relation of its own, *reads*. Here the First sets are given.
 
-use phasebook_core::support::{BitSet, Table};
+use phasebook_core::support::{BitSet, Id, Table};
 use phasebook_core::theory::{
     Action, BuildLalr, END, Grammar, ItemSet, Lr0, LrRow, LrTable, Nonterminal, RuleId, START_RULE,
-    Sets, State, Symbol, Terminal,
+    Sets, State, Symbol, Terminal, components,
 };
 
 pub struct Lalr;
 
 type Terminals = BitSet<Terminal>;
-/// The index of a goto.
-type Goto = usize;
 
 impl BuildLalr for Lalr {
     fn build(&self, grammar: &Grammar, sets: &Sets, automaton: &Lr0) -> LrTable {
         let mut gotos = Gotos::new(grammar, automaton);
+        let start = grammar.rules[START_RULE].nonterminals().next().expect("S' -> S has an S");
+        let whole_input = gotos.find(State(0), start);
+        gotos.follow[whole_input].insert(END);
         gotos.relate(grammar, sets, automaton);
         close(&gotos.includes, &mut gotos.follow);
 
         let mut rows = automaton.states.map(|state| LrRow::from_moves(&state.moves));
-        let accepting = automaton.goto(State(0), grammar.rules[START_RULE].rhs[0]);
-        rows[accepting.expect("the start state has a goto")].actions.push((END, Action::Accept));
+        let accepting = automaton.goto(State(0), start.into()).expect("it is a goto");
+        rows[accepting].actions.push((END, Action::Accept));
         for (state, reductions) in gotos.lookback.iter() {
             for (rule, origins) in reductions {
                 let mut lookaheads = BitSet::new(grammar.terminals.len());
@@ -42,47 +43,57 @@ impl BuildLalr for Lalr {
     }
 }
 
+/// A move on a nonterminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Goto(u32);
+
+impl Id for Goto {
+    fn new(index: usize) -> Goto {
+        Goto(index as u32)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The gotos, and the relations among them.
 struct Gotos {
-    /// For each state, its gotos' nonterminals in order, each with the goto's index.
+    /// For each state, its gotos, sorted by their nonterminals.
     leaving: Table<State, Vec<(Nonterminal, Goto)>>,
-    follow: Vec<Terminals>,
-    includes: Vec<Vec<Goto>>,
+    follow: Table<Goto, Terminals>,
+    includes: Table<Goto, Vec<Goto>>,
     /// For each state and rule that is complete in it, the gotos that it looks back to.
     lookback: Table<State, Vec<(RuleId, Vec<Goto>)>>,
 }
 
 impl Gotos {
     fn new(grammar: &Grammar, automaton: &Lr0) -> Gotos {
-        let mut indices = 0..;
+        let mut follow = Table::new();
         let leaving = automaton.states.map(|state| {
-            state.moves.iter().filter_map(|(on, _)| on.nonterminal()).zip(&mut indices).collect()
+            let nonterminals = state.moves.iter().filter_map(|(on, _)| on.nonterminal());
+            nonterminals.map(|on| (on, follow.push(BitSet::new(grammar.terminals.len())))).collect()
         });
-        Gotos {
-            leaving,
-            follow: vec![BitSet::new(grammar.terminals.len()); indices.start],
-            includes: vec![Vec::new(); indices.start],
-            lookback: automaton.states.map(|_| Vec::new()),
-        }
+        let (includes, lookback) =
+            (follow.map(|_| Vec::new()), automaton.states.map(|_| Vec::new()));
+        Gotos { leaving, follow, includes, lookback }
     }
 
     /// Walks each rule of each goto's nonterminal through the automaton.
     fn relate(&mut self, grammar: &Grammar, sets: &Sets, automaton: &Lr0) {
         let (alternatives, rests) = (grammar.alternatives(), first_of_rests(grammar, sets));
-        let start = grammar.rules[START_RULE].nonterminals().next().expect("S' -> S has an S");
-        let first_goto = self.index(State(0), start);
-        self.follow[first_goto].insert(END);
-
         // Most rules are short, so the first move of each walk comes from a flat table.
         let mut first_moves = vec![State(0); grammar.symbol_count()];
         for (from, ItemSet { moves, .. }) in automaton.states.iter() {
-            moves.iter().for_each(|&(on, to)| first_moves[grammar.symbol_index(on)] = to);
+            for &(on, to) in moves {
+                first_moves[grammar.symbol_index(on)] = to;
+            }
             for (lhs, origin) in self.leaving[from].clone() {
                 for &rule in &alternatives[lhs] {
                     let mut state = from;
                     for (at, &symbol) in grammar.rules[rule].rhs.iter().enumerate() {
                         if let Symbol::Nonterminal(inner) = symbol {
-                            self.add_rest(self.index(state, inner), &rests[rule][at], origin);
+                            self.add_rest(self.find(state, inner), &rests[rule][at], origin);
                         }
                         state = match at {
                             0 => first_moves[grammar.symbol_index(symbol)],
@@ -104,15 +115,15 @@ impl Gotos {
     }
 
     fn add_lookback(&mut self, state: State, rule: RuleId, origin: Goto) {
-        match self.lookback[state].iter_mut().find(|entry| entry.0 == rule) {
+        match self.lookback[state].iter_mut().find(|(other, _)| *other == rule) {
             Some((_, origins)) => origins.push(origin),
             None => self.lookback[state].push((rule, vec![origin])),
         }
     }
 
-    fn index(&self, state: State, on: Nonterminal) -> Goto {
+    fn find(&self, state: State, on: Nonterminal) -> Goto {
         let gotos = &self.leaving[state];
-        gotos[gotos.partition_point(|goto| goto.0 < on)].1
+        gotos[gotos.partition_point(|&(other, _)| other < on)].1
     }
 }
 
@@ -150,40 +161,18 @@ pub fn first_of_rests(grammar: &Grammar, sets: &Sets) -> Table<RuleId, Vec<Rest>
     })
 }
 
-/// Adds to each set all those that `edges` lead to: the paper's *digraph* algorithm. It is
-/// Tarjan's search for strongly connected components, whose members all end up with one set.
-fn close(edges: &[Vec<usize>], sets: &mut [Terminals]) {
-    const DONE: usize = usize::MAX;
-    // The lowest place on `open` that each node reaches, counted from 1.
-    let mut low = vec![0; edges.len()];
-    let mut open = Vec::new();
-    for root in 0..edges.len() {
-        // The search's own stack: a node, its place on `open`, and its next edge.
-        let mut path = Vec::from_iter((low[root] == 0).then_some((root, open.len() + 1, 0)));
-        while let Some((node, place, edge)) = path.pop() {
-            if low[node] == 0 {
-                low[node] = place;
-                open.push(node);
-            }
-            match edges[node].get(edge) {
-                Some(&next) if low[next] == 0 => {
-                    path.extend([(node, place, edge), (next, open.len() + 1, 0)]);
-                }
-                Some(&next) => {
-                    low[node] = low[node].min(low[next]);
-                    if let Ok([ours, theirs]) = sets.get_disjoint_mut([node, next]) {
-                        ours.union_with(theirs);
-                    }
-                    path.push((node, place, edge + 1));
-                }
-                None if low[node] == place => {
-                    for member in open.drain(place - 1..) {
-                        low[member] = DONE;
-                        sets[member] = sets[node].clone();
-                    }
-                }
-                None => {}
-            }
+/// Adds to each set all those that `edges` lead to: the paper's *digraph* algorithm. The members
+/// of a component end up with one set, and the components that it leads to are finished before it.
+fn close(edges: &Table<Goto, Vec<Goto>>, sets: &mut Table<Goto, Terminals>) {
+    for component in components(edges) {
+        let mut all = sets[component[0]].clone();
+        // On a cycle, every member is also the end of some edge.
+        for &next in component.iter().flat_map(|&member| &edges[member]) {
+            all.union_with(&sets[next]);
         }
+        for &member in &component[1..] {
+            sets[member] = all.clone();
+        }
+        sets[component[0]] = all;
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use phasebook_automata::simulate::Simulation;
 use phasebook_automata::{compare, moore};
+use phasebook_core::support::Table;
 use phasebook_core::theory::*;
 use phasebook_grammar::lookahead::{Lookahead, predictions};
 use phasebook_grammar::why::Set;
@@ -135,6 +136,41 @@ fn sets_have_just_the_words_that_have_derivations() {
             }
         }
     }
+}
+
+#[test]
+fn components_are_the_nodes_that_lead_to_each_other() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..300 {
+        let mut successors = |_| Vec::from_iter((0..rng.u8(..3)).map(|_| State(rng.u32(..8))));
+        let edges: Table<State, Vec<State>> = (0..8).map(&mut successors).collect();
+        let reached = |from: State| {
+            (0..8).fold(BTreeSet::from([from]), |set, _| {
+                set.iter().flat_map(|&node| &edges[node]).chain(&set).copied().collect()
+            })
+        };
+        let mut listed = BTreeSet::new();
+        for group in components(&edges) {
+            let onward = reached(group[0]);
+            let mutual = onward.iter().copied().filter(|&node| reached(node).contains(&group[0]));
+            assert_eq!(group, Vec::from_iter(mutual), "{edges:?}");
+            assert!(group.iter().all(|&node| listed.insert(node)) && onward.is_subset(&listed));
+        }
+        assert_eq!(listed.len(), edges.len());
+    }
+}
+
+#[test]
+fn left_recursion_is_found_along_a_very_long_chain() {
+    let mut grammar = Grammar::new("N");
+    grammar.nonterminals = Table::filled(200_000, "N".into());
+    for id in (1..200_000).map(Nonterminal) {
+        grammar.add_rule(id, vec![Nonterminal(id.0 - 1).into()]);
+    }
+    grammar.add_rule(Nonterminal(0), Vec::new());
+    assert_eq!(transform::left_recursive(&grammar).len(), 0);
+    grammar.add_rule(Nonterminal(0), vec![Nonterminal(7).into(), Nonterminal(149_999).into()]);
+    assert_eq!(transform::left_recursive(&grammar).len(), 150_000);
 }
 
 #[test]

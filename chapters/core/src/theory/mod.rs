@@ -17,6 +17,7 @@
 //! Sets and tables hold ids, whose names are in the grammar: print them with `show(grammar)`.
 
 mod byte_set;
+mod components;
 mod dfa;
 mod grammar;
 mod ll;
@@ -27,6 +28,7 @@ mod regex;
 mod sets;
 
 pub use byte_set::ByteSet;
+pub use components::components;
 pub use dfa::{Alphabet, BuildDfa, Dfa, DfaState, Letter, Lexeme, MinimizeDfa, Scan};
 pub use grammar::{
     END, Goal, Grammar, Nonterminal, Rule, RuleId, Symbol, Terminal, TransformGrammar, Tree,

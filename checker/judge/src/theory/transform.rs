@@ -165,7 +165,7 @@ impl Expected {
 
     fn has_form(&self, found: &Grammar) -> Result<(), Mistake> {
         if self.goal == Goal::NoLeftRecursion {
-            let Some(&id) = left_recursive(found).first() else { return Ok(()) };
+            let Some(id) = left_recursive(found).pop_first() else { return Ok(()) };
             return Err(Mistake::new(format!("{} is left-recursive", found.name(id))));
         }
         let mut beginnings = BTreeMap::new();
