@@ -17,7 +17,7 @@ pub use phasebook_scanner::engine::{Jam, Run};
 
 pub struct Analysis {
     pub engine: Engine,
-    /// The rules that can never match, and those whose C is not understood.
+    /// The rules that can never match or whose C is not understood, and likely slips.
     pub notes: Vec<ReadError>,
     /// The DFA that scanning begins with.
     first_dfa: Dfa,
@@ -50,8 +50,9 @@ impl Analysis {
                 message: format!("the rule `{}` {remark}", rule.text),
             })
         });
-        let (notes, first_dfa) =
-            (notes.collect(), automata.dfas[automata.starts[INITIAL][1]].clone());
+        let mut notes = Vec::from_iter(notes.chain(spec.notes.iter().cloned()));
+        notes.sort_by_key(|note| note.line);
+        let first_dfa = automata.dfas[automata.starts[INITIAL][1]].clone();
         Ok(Analysis { engine: Engine::new(spec, automata), notes, first_dfa })
     }
 

@@ -167,6 +167,19 @@ fn a_rule_that_never_wins_is_named() {
 }
 
 #[test]
+fn what_flex_would_take_amiss_gets_a_warning() {
+    for (spec, expected) in [
+        ("%%\n  a return A;\n", "line 2: an indented line"),
+        ("%%\n  int depth;\na\n  { depth++; }\n  // fine\n", "line 4: an indented line"),
+        ("%% a return A;\n", "line 1: what follows `%%`"),
+        ("%% /* fine */\n“if” return IF;\n", "line 2: curly quotes"),
+    ] {
+        let notes = analyse(spec).unwrap().notes;
+        assert!(notes.len() == 1 && notes[0].to_string().starts_with(expected), "{notes:?}");
+    }
+}
+
+#[test]
 fn trailing_context_is_exact_where_flex_calls_it_dangerous() {
     assert_eq!(tokens("%%\nzx*/xy* return Z;\n", "zxxy"), "Z 0 2 ");
 }
@@ -198,6 +211,15 @@ fn errors_name_the_line_and_the_cause() {
         ("%%\n<Y>a ;", "spec:2", "declares the condition `Y`"),
         ("%%\na { b;\n", "spec:2", "never closed"),
         ("%%\n[z-a] ;", "spec:2", "runs backwards"),
+        ("  %%\na ;", "spec:1", "must not be indented"),
+        ("  D a\n%%\n{D} ;", "spec:3", "unindented"),
+        ("D = a\n%%\n{D} ;", "spec:3", "is `= a`"),
+        ("D\u{a0}a\n%%", "spec:1", "no-break space"),
+        ("%%\na\u{a0}return A;", "spec:2", "no-break space"),
+        ("%%\n\"\u{fffd}\" ;", "spec:2", "not UTF-8"),
+        ("%%\na\n{ return A; }", "spec:3", "on its pattern's line"),
+        ("%%\na{ return A; }", "spec:2", "after a blank"),
+        ("%%\r\r{X} ;\r", "line 3", "not defined"),
         ("%%\na |\n", "spec:2", "no rule follows"),
         (&format!("D0 aaaaaaaa\n{doubling}%%\n{{D40}} ;"), "spec:43", "expand to more than"),
     ] {

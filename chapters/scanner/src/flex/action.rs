@@ -34,23 +34,21 @@ pub fn read(text: &str, conditions: &[Condition]) -> Result<(Action, usize), Str
     // The results of `return`s that depend on some condition.
     let mut possible: Vec<String> = Vec::new();
     for statement in statements(&words) {
-        let Some(change) = change(statement, conditions) else {
-            if let ["return", value @ ..] = statement {
+        match (statement, change(statement, conditions)) {
+            (_, Some(change)) => action.changes.push(change),
+            (["return", value @ ..], _) => {
                 action.returns = Some(returned(value, &mut action.does_more));
-                break;
-            } else if let ["yyterminate", "(", ")"] = statement {
-                action.returns = Some(Return::EndOfInput);
-                break;
-            } else if let ["break"] = statement {
-                break;
             }
-            action.does_more = true;
-            let values = statement.split(|&word| word == "return").skip(1);
-            possible
-                .extend(values.filter_map(|rest| Some(rest.split(|&w| w == ";").next()?.concat())));
-            continue;
-        };
-        action.changes.push(change);
+            (["yyterminate", "(", ")"], _) => action.returns = Some(Return::EndOfInput),
+            (["break"], _) => break,
+            _ => {
+                action.does_more = true;
+                possible.extend(values_returned_in(statement));
+            }
+        }
+        if action.returns.is_some() {
+            break;
+        }
     }
     if action.returns.is_none() && !possible.is_empty() {
         possible.dedup();
@@ -73,18 +71,27 @@ fn change(statement: &[&str], conditions: &[Condition]) -> Option<Change> {
     }
 }
 
+/// What each `return` inside an `if`, a loop or a `switch` gives.
+fn values_returned_in(statement: &[&str]) -> impl Iterator<Item = String> {
+    let after_returns = statement.split(|&word| word == "return").skip(1);
+    after_returns.map(|rest| rest.iter().copied().take_while(|&word| word != ";").collect())
+}
+
 fn returned(value: &[&str], does_more: &mut bool) -> Return {
     match unwrapped(value) {
         [] | ["0" | "YY_NULL" | "YYEOF"] => Return::EndOfInput,
         ["yytext", "[", "0", "]"] | ["*", "yytext"] => Return::FirstByte,
         words => {
-            *does_more |= words.len() > 1 && !words.contains(&":") || words.contains(&"?");
-            *does_more |= words.contains(&"(");
+            // C++ may qualify a name, as in `Token::NUM`. Anything else is computed.
+            let is_qualified =
+                words.contains(&":") && !words.contains(&"?") && !words.contains(&"(");
+            *does_more |= words.len() > 1 && !is_qualified;
             Return::Name(words.concat())
         }
     }
 }
 
+/// Without the parentheses around it, if any.
 fn unwrapped<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
     match words {
         ["(", inner @ .., ")"] if !inner.contains(&")") => inner,
@@ -101,6 +108,7 @@ fn statements<'a>(words: &'a [&'a str]) -> Vec<&'a [&'a str]> {
             "{" | "(" => depth += 1,
             ")" => depth -= 1,
             "}" if depth > 1 => depth -= 1,
+            // A statement ends at a `;` outside all brackets, or at the `}` of its outermost block.
             "}" | ";" if depth <= i32::from(word == "}") => {
                 statements.push(&words[start..at]);
                 (start, depth) = (at + 1, 0);
@@ -131,7 +139,8 @@ fn words(text: &str) -> Result<(Vec<&str>, usize), String> {
             _ => next.len_utf8(),
         };
         depth += i32::from(next == '{') - i32::from(next == '}');
-        if !(next.is_whitespace() || next == '/' && length > 1) {
+        let is_comment = next == '/' && length > 1;
+        if !next.is_whitespace() && !is_comment {
             words.push(&rest[..length]);
         }
         rest = &rest[length..];

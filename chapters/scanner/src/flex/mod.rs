@@ -24,6 +24,8 @@ pub struct Spec {
     pub ignores_case: bool,
     /// `%option nodefault`: a byte that no rule matches is an error.
     pub has_no_default: bool,
+    /// Where flex takes the file otherwise than its writer is likely to have meant.
+    pub notes: Vec<ReadError>,
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +94,11 @@ impl<'a> Reader<'a> {
             }
             let text = self.this_line();
             let (name, value) = text.split_once([' ', '\t']).unwrap_or((text, ""));
-            if text.starts_with('%') {
+            if text.trim() == "%%" {
+                return self.fail("`%%` must not be indented");
+            } else if name.contains('\u{a0}') && has_text(text) {
+                return self.fail("a no-break space is not a blank to flex");
+            } else if text.starts_with('%') {
                 self.directive(name, value)?;
             } else if pattern::is_name(name) && !value.trim().is_empty() {
                 if self.definitions.insert(name, pattern::without_comment(value)).is_some() {
@@ -102,6 +108,9 @@ impl<'a> Reader<'a> {
                 return self.fail("expected a definition like `DIGIT [0-9]`, or `%%`");
             }
             self.next_line();
+        }
+        if has_text(&self.this_line()["%%".len()..]) {
+            self.note("what follows `%%` on its line is skipped");
         }
         self.next_line();
         Ok(())
@@ -149,7 +158,7 @@ impl<'a> Reader<'a> {
                 continue;
             }
             if self.rest.starts_with([' ', '\t', '\n']) || self.rest.starts_with("//") {
-                self.next_line();
+                self.skip_indented();
                 continue;
             }
             if self.rest.starts_with('}') && scopes.pop().is_some() {
@@ -161,17 +170,17 @@ impl<'a> Reader<'a> {
                 conditions.extend(self.conditions()?);
                 conditions.sort();
                 conditions.dedup();
-                if let Some(after) = self.rest.trim_start().strip_prefix('{')
-                    && after.starts_with([' ', '\t', '\n', '/'])
-                {
-                    scopes.push((self.line, conditions));
-                    self.advance(self.rest.len() - after.len());
+                let line = self.line;
+                if self.open_scope() {
+                    scopes.push((line, conditions));
                     continue;
                 }
             }
             sharing.push(self.rule(conditions)?);
             if let Some(action) = self.action()? {
-                sharing.drain(..).for_each(|rule| self.spec.rules[rule].action = action.clone());
+                for rule in sharing.drain(..) {
+                    self.spec.rules[rule].action = action.clone();
+                }
             }
         }
         match (scopes.last(), sharing.last()) {
@@ -179,6 +188,25 @@ impl<'a> Reader<'a> {
             (_, Some(&rule)) => fail(self.spec.rules[rule].line, "no rule follows this `|`"),
             _ => Ok(()),
         }
+    }
+
+    /// Before the first rule, such a line may declare a variable. Later it is seldom meant as C.
+    fn skip_indented(&mut self) {
+        let text = self.this_line();
+        if has_text(text) && (!self.spec.rules.is_empty() || text.contains("return")) {
+            self.note("an indented line is C code to flex, not a rule or an action: it is skipped");
+        }
+        self.next_line();
+    }
+
+    /// Goes past a `{` that opens a scope. The one in `<A>{NAME}` does not.
+    fn open_scope(&mut self) -> bool {
+        let Some(after) = self.rest.trim_start().strip_prefix('{') else { return false };
+        let is_scope = after.starts_with([' ', '\t', '\n', '/']);
+        if is_scope {
+            self.advance(self.rest.len() - after.len());
+        }
+        is_scope
     }
 
     /// `<A,B>` or `<*>`
@@ -209,22 +237,21 @@ impl<'a> Reader<'a> {
             let read = pattern::read(self.rest, &self.definitions, &mut self.room);
             read.map(|(pattern, length)| (Some(pattern), length)).or_else(|why| self.fail(why))?
         };
-        let all = &mut self.spec.conditions;
+        let (all, is_eof) = (&mut self.spec.conditions, pattern.is_none());
         if conditions.is_empty() {
-            conditions
-                .extend((0..all.len()).filter(|&at| pattern.is_none() || !all[at].is_exclusive));
+            // A bare `<<EOF>>` is for the exclusive conditions too.
+            conditions.extend((0..all.len()).filter(|&at| is_eof || !all[at].is_exclusive));
         }
-        for &condition in conditions.iter().filter(|_| pattern.is_none()) {
-            all[condition].at_end.get_or_insert(id);
+        if is_eof {
+            for &condition in &conditions {
+                all[condition].at_end.get_or_insert(id);
+            }
         }
-        let text = self.advance(length).to_owned();
-        Ok(self.spec.rules.push(Rule {
-            line,
-            text,
-            pattern,
-            conditions,
-            action: Action::default(),
-        }))
+        if self.rest.starts_with('“') && self.rest[..length].ends_with('”') {
+            self.note("curly quotes quote nothing, and are matched themselves: write `\"`");
+        }
+        let (text, action) = (self.advance(length).to_owned(), Action::default());
+        Ok(self.spec.rules.push(Rule { line, text, pattern, conditions, action }))
     }
 
     /// `None` for `|`.
@@ -253,8 +280,7 @@ impl<'a> Reader<'a> {
         let Some(end) = text.match_indices(close).map(|(at, _)| at).find(is_close) else {
             return self.fail(format!("this `{open}` is never closed"));
         };
-        self.advance(self.rest.len() - text.len() + end);
-        self.advance(close.len());
+        self.advance(self.rest.len() - text.len() + end + close.len());
         self.next_line();
         Ok(true)
     }
@@ -278,9 +304,19 @@ impl<'a> Reader<'a> {
         passed
     }
 
+    fn note(&mut self, message: &str) {
+        self.spec.notes.push(ReadError { line: self.line, message: message.into() });
+    }
+
     fn fail<T>(&self, message: impl Into<String>) -> Result<T, ReadError> {
         fail(self.line, message)
     }
+}
+
+/// Whether a line has more than blanks and a comment.
+fn has_text(line: &str) -> bool {
+    let text = line.trim_start();
+    !text.is_empty() && !text.starts_with("//") && !text.starts_with("/*")
 }
 
 pub(crate) fn fail<T>(line: usize, message: impl Into<String>) -> Result<T, ReadError> {

@@ -47,6 +47,7 @@ pub fn read(
     Ok((Pattern { at_line_start: text.starts_with('^'), head, trailing }, length))
 }
 
+/// Whether `text` ends in a `$` that is not escaped and not alone.
 fn ends_in_anchor(text: &str) -> bool {
     let backslashes = |rest: &str| rest.len() - rest.trim_end_matches('\\').len();
     text.strip_suffix('$').is_some_and(|rest| !rest.is_empty() && backslashes(rest) % 2 == 0)
@@ -92,6 +93,10 @@ impl<'a> Expander<'a> {
             let braced = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
             match (next, braced.map(|(name, _)| name).filter(|name| is_name(name))) {
                 (' ' | '\t' | '\n', _) if !allows_blanks => break,
+                ('\u{a0}', _) => return Err("a no-break space is not a blank to flex".into()),
+                ('{', _) if !allows_blanks && rest[1..].starts_with([' ', '\t', '\n']) => {
+                    return Err("an action begins on its pattern's line, after a blank".into());
+                }
                 (_, Some(name)) => {
                     self.expand_name(name)?;
                     length = name.len() + 2;
@@ -103,9 +108,7 @@ impl<'a> Expander<'a> {
                     self.slash = Some(self.text.len());
                 }
                 ('(', _) if length == 1 => {
-                    let flags = rest.strip_prefix("(?").and_then(|rest| rest.split_once(':'));
-                    let flags = flags.map_or("", |(flags, _)| flags);
-                    let (on, off) = flags.split_once('-').unwrap_or((flags, ""));
+                    let (on, off) = flags(rest);
                     self.groups.push((allows_blanks || on.contains('x')) && !off.contains('x'));
                     self.copy("(")?;
                 }
@@ -122,7 +125,9 @@ impl<'a> Expander<'a> {
 
     /// In parentheses, as flex does, unless they would disarm a `^` or `$`.
     fn expand_name(&mut self, name: &'a str) -> Result<(), String> {
-        let body = *self.definitions.get(name).ok_or(format!("`{{{name}}}` is not defined"))?;
+        let Some(&body) = self.definitions.get(name) else {
+            return Err(format!("`{{{name}}}` is not defined on any unindented line"));
+        };
         if self.names.contains(&name) {
             return Err(format!("`{{{name}}}` is defined in terms of itself"));
         } else if self.names.len() == MAX_REGEX_DEPTH {
@@ -132,7 +137,9 @@ impl<'a> Expander<'a> {
         self.names.push(name);
         self.copy(if is_bare { "" } else { "(" })?;
         if self.expand(body)? < body.len() {
-            return Err(format!("`{{{name}}}` has a blank outside quotes and classes"));
+            return Err(format!(
+                "`{{{name}}}` is `{body}`, with a blank outside quotes and classes"
+            ));
         }
         self.names.pop();
         self.copy(if is_bare { "" } else { ")" })
@@ -143,6 +150,11 @@ impl<'a> Expander<'a> {
         *self.room = self.room.checked_sub(piece.len().max(1)).ok_or_else(|| {
             format!("the patterns expand to more than {} MiB", MAX_EXPANDED_BYTES >> 20)
         })?;
+        if piece.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(
+                "this pattern is not UTF-8: save the file so, or write bytes as `\\xe9`".into()
+            );
+        }
         let mut is_escaped = false;
         for byte in piece.bytes() {
             match (byte.is_ascii(), is_escaped) {
@@ -154,6 +166,13 @@ impl<'a> Expander<'a> {
         }
         Ok(())
     }
+}
+
+/// The flags that the group at the start of `text` turns on, and those that it turns off.
+fn flags(text: &str) -> (&str, &str) {
+    let flags = text.strip_prefix("(?").and_then(|rest| rest.split_once(':'));
+    let flags = flags.map_or("", |(flags, _)| flags);
+    flags.split_once('-').unwrap_or((flags, ""))
 }
 
 /// The length of the string, class, comment, escape or character that `text` begins with.
