@@ -24,7 +24,9 @@ impl MinimizeDfa for Minimize {
         let mut splitter = 0;
         while let Some(block) = partition.blocks.get(splitter) {
             for &state in &partition.members[block.span.clone()] {
-                predecessors[state].iter().for_each(|&(letter, from)| sources[letter].push(from));
+                for &(letter, from) in &predecessors[state] {
+                    sources[letter].push(from);
+                }
             }
             for states in sources.values_mut() {
                 partition.split_off(states);
@@ -55,7 +57,8 @@ fn live_states(dfa: &Dfa, predecessors: &Predecessors) -> Vec<State> {
     let mut pending: Vec<State> = dfa.states.ids().filter(|&state| is_live[state]).collect();
     while let Some(state) = pending.pop() {
         for &(_, from) in &predecessors[state] {
-            if !std::mem::replace(&mut is_live[from], true) {
+            if !is_live[from] {
+                is_live[from] = true;
                 pending.push(from);
             }
         }
@@ -66,6 +69,7 @@ fn live_states(dfa: &Dfa, predecessors: &Predecessors) -> Vec<State> {
 /// One state for each block that the start reaches, numbered breadth first.
 fn merge_blocks(dfa: &Dfa, partition: &Partition) -> Dfa {
     let mut minimal = Dfa::new(dfa.alphabet.clone());
+    // An old state for each new one, and the new state of each block that has been reached.
     let mut representatives = Table::filled(1, dfa.start);
     let mut numbers = vec![None; partition.blocks.len()];
     if let Some(block) = partition.block_of[dfa.start] {
@@ -74,7 +78,8 @@ fn merge_blocks(dfa: &Dfa, partition: &Partition) -> Dfa {
     while let Some(&old) = representatives.get(minimal.states.next_id()) {
         let new = minimal.add_state(dfa.states[old].accept);
         minimal.states[new].next = dfa.states[old].next.map(|&next| {
-            let (to, block) = (next?, partition.block_of[next?]?);
+            let to = next?;
+            let block = partition.block_of[to]?;
             Some(*numbers[block].get_or_insert_with(|| representatives.push(to)))
         });
     }
@@ -87,6 +92,7 @@ struct Partition {
     blocks: Vec<Block>,
     /// `None` for a dead state.
     block_of: Table<State, Option<usize>>,
+    /// Where each live state is in `members`.
     position: Table<State, usize>,
 }
 
@@ -116,28 +122,40 @@ impl Partition {
     fn split_off(&mut self, states: &[State]) {
         let mut touched = Vec::new();
         for &state in states {
-            let id = self.block_of[state].expect("the state is live");
-            let block = &mut self.blocks[id];
-            let (from, front) = (self.position[state], block.span.start + block.marked);
-            touched.extend((block.marked == 0).then_some(id));
-            block.marked += 1;
-            self.members.swap(from, front);
-            self.position[self.members[from]] = from;
-            self.position[state] = front;
-        }
-        for id in touched {
-            let Block { span, marked } = &mut self.blocks[id];
-            let middle = span.start + std::mem::take(marked);
-            let mut halves = [span.start..middle, middle..span.end];
-            halves.sort_by_key(Range::len);
-            let [smaller, larger] = halves;
-            if !smaller.is_empty() {
-                *span = larger;
-                for &state in &self.members[smaller.clone()] {
-                    self.block_of[state] = Some(self.blocks.len());
-                }
-                self.blocks.push(Block { span: smaller, marked: 0 });
+            let block = self.block_of[state].expect("the state is live");
+            if self.blocks[block].marked == 0 {
+                touched.push(block);
             }
+            self.mark(state, block);
+        }
+        for block in touched {
+            self.split(block);
+        }
+    }
+
+    /// Swaps `state` with the first unmarked member of its block.
+    fn mark(&mut self, state: State, block: usize) {
+        let Block { span, marked } = &mut self.blocks[block];
+        let (from, to) = (self.position[state], span.start + *marked);
+        *marked += 1;
+        self.members.swap(from, to);
+        self.position[self.members[from]] = from;
+        self.position[state] = to;
+    }
+
+    /// Cuts a block after its marked states. The smaller half is the new block.
+    fn split(&mut self, block: usize) {
+        let Block { span, marked } = &mut self.blocks[block];
+        let middle = span.start + std::mem::take(marked);
+        let mut halves = [span.start..middle, middle..span.end];
+        halves.sort_by_key(Range::len);
+        let [smaller, larger] = halves;
+        if !smaller.is_empty() {
+            *span = larger;
+            for &state in &self.members[smaller.clone()] {
+                self.block_of[state] = Some(self.blocks.len());
+            }
+            self.blocks.push(Block { span: smaller, marked: 0 });
         }
     }
 }

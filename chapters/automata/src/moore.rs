@@ -1,6 +1,7 @@
 //! Moore's minimisation, round by round: the method for pen and paper.
 //!
-//! After round n, two states share a block if no word of n letters or fewer tells them apart.
+//! After round n, two states share a block if no word of n letters or fewer tells them apart. A
+//! round looks at every move, and may split off only one state, so the time can be quadratic.
 
 use std::collections::BTreeMap;
 
@@ -20,8 +21,11 @@ pub fn rounds(dfa: &Dfa) -> Vec<Partition> {
         let before = &rounds[rounds.len() - 1];
         let mut block_of = vec![0; states.len()];
         for (number, block) in before.iter().enumerate() {
-            block.iter().for_each(|&state| block_of[index(state)] = number);
+            for &state in block {
+                block_of[index(state)] = number;
+            }
         }
+        // States stay together if they were together, and each letter takes them to one block.
         let after = group(&states, |state| {
             let targets = dfa.alphabet.letters.ids().map(|letter| dfa.states[state?].next[letter]);
             Vec::from_iter(targets.chain([state]).map(|state| block_of[index(state)]))
@@ -33,12 +37,15 @@ pub fn rounds(dfa: &Dfa) -> Vec<Partition> {
     }
 }
 
+/// A block for each key, in the order of their first members.
 fn group<K: Ord>(states: &[Option<State>], key: impl Fn(Option<State>) -> K) -> Partition {
     let (mut blocks, mut numbers) = (Partition::new(), BTreeMap::new());
     for &state in states {
         let number = *numbers.entry(key(state)).or_insert(blocks.len());
-        blocks.resize(blocks.len().max(number + 1), Vec::new());
-        blocks[number].push(state);
+        match blocks.get_mut(number) {
+            Some(block) => block.push(state),
+            None => blocks.push(vec![state]),
+        }
     }
     blocks
 }

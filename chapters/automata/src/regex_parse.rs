@@ -1,7 +1,8 @@
 //! Patterns in flex's syntax, by recursive descent: one function for each level of precedence.
 //!
-//! Beyond the exercise, it reads the rest of flex's syntax (POSIX classes, `{-}` and `{+}`, octal
-//! escapes, `(?isx:…)`) and the textbook's `ε`, `∅`, `∪` and `·`.
+//! What comes next settles each choice, so the time is linear. Beyond the exercise, it reads the
+//! rest of flex's syntax (POSIX classes, `{-}` and `{+}`, octal escapes, `(?isx:…)`) and the
+//! textbook's `ε`, `∅`, `∪` and `·`. The functions for those come last, and can be skipped.
 
 use phasebook_core::theory::RegexErrorKind::{self, *};
 use phasebook_core::theory::{ByteSet, MAX_REGEX_DEPTH, ParseRegex, Regex, RegexError};
@@ -10,10 +11,15 @@ pub struct RegexParse;
 
 type Parsed<T> = Result<T, RegexError>;
 
+/// Textbooks put blanks around these, so a pattern that has one ignores blanks.
+const TEXTBOOK_SIGNS: [char; 7] = ['ε', 'ϵ', 'λ', '∅', '∪', '·', '⋅'];
+/// Any number with so many digits fits in a `u32`.
+const MAX_COUNT_DIGITS: usize = 9;
+
 impl ParseRegex for RegexParse {
     fn parse(&self, pattern: &str) -> Parsed<Regex> {
-        let mut parser = Parser { pattern, at: 0, depth: 0, flags: Flags::default() };
-        parser.flags.skip_blanks = pattern.contains(['ε', 'ϵ', 'λ', '∅', '∪', '·', '⋅']);
+        let flags = Flags { skip_blanks: pattern.contains(TEXTBOOK_SIGNS), ..Flags::default() };
+        let mut parser = Parser { pattern, at: 0, depth: 0, flags };
         // A whole word is matched, so anchors at the two ends change nothing.
         parser.eat("^");
         let regex = parser.alternation()?;
@@ -28,10 +34,12 @@ impl ParseRegex for RegexParse {
 struct Parser<'a> {
     pattern: &'a str,
     at: usize,
+    /// The number of groups that are open.
     depth: usize,
     flags: Flags,
 }
 
+/// What `(?isx:…)` sets.
 #[derive(Clone, Copy, Default)]
 struct Flags {
     ignore_case: bool,
@@ -43,7 +51,7 @@ impl<'a> Parser<'a> {
     /// alternation -> sequence ('|' sequence)*
     fn alternation(&mut self) -> Parsed<Regex> {
         let mut parts = vec![self.sequence()?];
-        while self.eat("|") || self.eat("∪") {
+        while self.eat_any(&["|", "∪"]) {
             parts.push(self.sequence()?);
         }
         Ok(join(parts, Regex::Alt))
@@ -52,8 +60,8 @@ impl<'a> Parser<'a> {
     /// sequence -> repetition+
     fn sequence(&mut self) -> Parsed<Regex> {
         let mut parts = vec![self.repetition()?];
-        while !matches!(self.peek(), None | Some('|' | '∪' | ')')) && self.rest() != "$" {
-            let _ = self.eat("·") || self.eat("⋅");
+        while !self.at_end_of_sequence() {
+            self.eat_any(&["·", "⋅"]);
             parts.push(self.repetition()?);
         }
         Ok(join(parts, Regex::Concat))
@@ -62,9 +70,10 @@ impl<'a> Parser<'a> {
     /// repetition -> atom ('*' | '+' | '?' | count)*
     fn repetition(&mut self) -> Parsed<Regex> {
         let mut regex = self.atom()?;
+        // Each operator makes the tree one level deeper.
         for _ in self.depth..MAX_REGEX_DEPTH {
             self.skip_ignored();
-            regex = if self.eat("*") || self.eat("∗") {
+            regex = if self.eat_any(&["*", "∗"]) {
                 Regex::Star(Box::new(regex))
             } else if self.eat("+") {
                 Regex::Plus(Box::new(regex))
@@ -83,8 +92,8 @@ impl<'a> Parser<'a> {
     fn count(&mut self, inner: Regex) -> Parsed<Regex> {
         let open = self.at;
         self.at += 1;
-        let min = self.digits(10, 9);
-        let max = if self.eat(",") { self.digits(10, 9) } else { min };
+        let min = self.digits(10, MAX_COUNT_DIGITS);
+        let max = if self.eat(",") { self.digits(10, MAX_COUNT_DIGITS) } else { min };
         match min {
             Some(min) if self.eat("}") && max.is_none_or(|max| min <= max) => {
                 Ok(Regex::Repeat { inner: Box::new(inner), min, max })
@@ -112,7 +121,7 @@ impl<'a> Parser<'a> {
                 error(Unsupported, self.at, "a blank ends a pattern: remove it, or write `\\ `")
             }
             Some('/') => error(Unsupported, self.at, "`/` starts trailing context: write `\\/`"),
-            _ if self.eat("ε") || self.eat("ϵ") || self.eat("λ") => Ok(Regex::Epsilon),
+            _ if self.eat_any(&["ε", "ϵ", "λ"]) => Ok(Regex::Epsilon),
             _ if self.eat("∅") => Ok(Regex::Class(ByteSet::EMPTY)),
             _ => self.literal(),
         }
@@ -138,21 +147,6 @@ impl<'a> Parser<'a> {
         Ok(inner)
     }
 
-    fn read_flags(&mut self) -> Parsed<()> {
-        let mut is_on = true;
-        while !self.eat(":") {
-            match self.peek() {
-                Some('-') => is_on = false,
-                Some('i') => self.flags.ignore_case = is_on,
-                Some('s') => self.flags.dot_takes_newline = is_on,
-                Some('x') => self.flags.skip_blanks = is_on,
-                _ => return error(Unsupported, self.at, "expected `i`, `s`, `x`, `-` or `:`"),
-            }
-            self.at += 1;
-        }
-        Ok(())
-    }
-
     /// string -> '"' character* '"'
     fn string(&mut self) -> Parsed<Regex> {
         let open = self.at;
@@ -165,16 +159,6 @@ impl<'a> Parser<'a> {
             parts.push(self.literal()?);
         }
         Ok(join(parts, Regex::Concat))
-    }
-
-    /// class_expression -> class (('{-}' | '{+}') class)*
-    fn class_expression(&mut self) -> Parsed<ByteSet> {
-        let mut set = self.class()?;
-        loop {
-            let Some(operator @ ("{-}[" | "{+}[")) = self.rest().get(..4) else { return Ok(set) };
-            self.at += 3;
-            set = if operator == "{-}[" { set & !self.class()? } else { set | self.class()? };
-        }
     }
 
     /// class -> '[' '^'? member+ ']'
@@ -193,20 +177,15 @@ impl<'a> Parser<'a> {
         Ok(if is_negated { !set } else { set })
     }
 
-    /// member -> '[:' '^'? name ':]' | byte | byte '-' byte
+    /// member -> named_class | byte | byte '-' byte
     fn member(&mut self) -> Parsed<ByteSet> {
-        let start = self.at;
-        let named = self.rest().strip_prefix("[:").and_then(|rest| rest.split_once(":]"));
-        if let Some((name, _)) = named.filter(|(name, _)| is_class_name(name)) {
-            self.at += name.len() + 4;
-            let Some(set) = posix_class(name.trim_start_matches('^')) else {
-                return error(Unsupported, start, &format!("there is no class `[:{name}:]`"));
-            };
-            return Ok(if name.starts_with('^') { !self.with_both_cases(set) } else { set });
+        if let Some(set) = self.named_class()? {
+            return Ok(set);
         }
+        let start = self.at;
         let first = self.class_byte()?;
-        let is_range =
-            !matches!(self.rest().as_bytes(), [b'-'] | [b'-', b']', ..]) && self.eat("-");
+        let is_last_dash = matches!(self.rest().as_bytes(), [b'-'] | [b'-', b']', ..]);
+        let is_range = !is_last_dash && self.eat("-");
         let last = if is_range { self.class_byte()? } else { first };
         if last < first {
             return error(BadRange, start, "this range runs backwards");
@@ -231,23 +210,136 @@ impl<'a> Parser<'a> {
     fn character(&mut self) -> Parsed<Vec<u8>> {
         let start = self.at;
         let is_escape = self.eat("\\");
-        if is_escape && (self.eat("x") || self.peek().is_some_and(|c| c.is_digit(8))) {
-            let is_hex = self.at == start + 2;
-            let code = if is_hex { self.digits(16, 2) } else { self.digits(8, 3) };
-            return match code.map(u8::try_from) {
-                Some(Ok(byte)) => Ok(vec![byte]),
-                _ => error(BadEscape, start, "expected a byte's code, like `\\x41` or `\\101`"),
-            };
-        }
         let Some(next) = self.peek() else {
             return error(BadEscape, start, "nothing follows this `\\`");
         };
-        self.at += next.len_utf8();
-        Ok(match "abtnvfr".find(next) {
-            // These seven have the codes from 7 to 13.
-            Some(index) if is_escape => vec![7 + index as u8],
-            _ => next.to_string().into_bytes(),
-        })
+        let code = match next {
+            'x' if is_escape => {
+                self.at += 1;
+                self.digits(16, 2)
+            }
+            '0'..='7' if is_escape => self.digits(8, 3),
+            _ => {
+                self.at += next.len_utf8();
+                return Ok(if is_escape { unescape(next) } else { next }.to_string().into_bytes());
+            }
+        };
+        match code.map(u8::try_from) {
+            Some(Ok(byte)) => Ok(vec![byte]),
+            _ => error(BadEscape, start, "expected a byte's code, like `\\x41` or `\\101`"),
+        }
+    }
+
+    /// A number of up to `most` digits, if there is one.
+    fn digits(&mut self, radix: u32, most: usize) -> Option<u32> {
+        let length = self.rest().chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        self.at += length;
+        u32::from_str_radix(&self.pattern[self.at - length..self.at], radix).ok()
+    }
+
+    /// A `$` that ends the pattern is an anchor.
+    fn at_end_of_sequence(&self) -> bool {
+        matches!(self.peek(), None | Some('|' | '∪' | ')')) || self.rest() == "$"
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.pattern[self.at..]
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    fn eat(&mut self, mark: &str) -> bool {
+        let found = self.rest().starts_with(mark);
+        if found {
+            self.at += mark.len();
+        }
+        found
+    }
+
+    fn eat_any(&mut self, spellings: &[&str]) -> bool {
+        spellings.iter().any(|mark| self.eat(mark))
+    }
+}
+
+/// What a `\` makes of the character after it.
+fn unescape(character: char) -> char {
+    match character {
+        'n' => '\n',
+        't' => '\t',
+        'r' => '\r',
+        'a' => '\x07',
+        'b' => '\x08',
+        'v' => '\x0b',
+        'f' => '\x0c',
+        _ => character,
+    }
+}
+
+/// One part needs no node above it.
+fn join(mut parts: Vec<Regex>, node: fn(Vec<Regex>) -> Regex) -> Regex {
+    match parts.len() {
+        0 => Regex::Epsilon,
+        1 => parts.remove(0),
+        _ => node(parts),
+    }
+}
+
+fn too_deep<T>(at: usize) -> Parsed<T> {
+    error(Unsupported, at, &format!("the pattern nests more than {MAX_REGEX_DEPTH} deep"))
+}
+
+fn error<T>(kind: RegexErrorKind, at: usize, message: &str) -> Parsed<T> {
+    Err(RegexError { kind, at, message: message.to_owned() })
+}
+
+/// The syntax beyond the exercise.
+impl Parser<'_> {
+    /// class_expression -> class (('{-}' | '{+}') class)*
+    fn class_expression(&mut self) -> Parsed<ByteSet> {
+        let mut set = self.class()?;
+        while self.rest().starts_with("{-}[") || self.rest().starts_with("{+}[") {
+            if self.eat("{-}") {
+                set = set & !self.class()?;
+            } else if self.eat("{+}") {
+                set = set | self.class()?;
+            }
+        }
+        Ok(set)
+    }
+
+    /// named_class -> '[:' '^'? letter+ ':]'. If none is next, the `[` is a plain member.
+    fn named_class(&mut self) -> Parsed<Option<ByteSet>> {
+        let start = self.at;
+        if self.eat("[:") {
+            let is_negated = self.eat("^");
+            let name = self.rest().split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
+            if !name.is_empty() && self.eat(&format!("{name}:]")) {
+                let Some(set) = posix_class(name) else {
+                    return error(Unsupported, start, &format!("there is no class `[:{name}:]`"));
+                };
+                return Ok(Some(if is_negated { !self.with_both_cases(set) } else { set }));
+            }
+        }
+        self.at = start;
+        Ok(None)
+    }
+
+    /// flags -> ('i' | 's' | 'x' | '-')* ':'
+    fn read_flags(&mut self) -> Parsed<()> {
+        let mut is_on = true;
+        while !self.eat(":") {
+            match self.peek() {
+                Some('-') => is_on = false,
+                Some('i') => self.flags.ignore_case = is_on,
+                Some('s') => self.flags.dot_takes_newline = is_on,
+                Some('x') => self.flags.skip_blanks = is_on,
+                _ => return error(Unsupported, self.at, "expected `i`, `s`, `x`, `-` or `:`"),
+            }
+            self.at += 1;
+        }
+        Ok(())
     }
 
     fn with_both_cases(&self, set: ByteSet) -> ByteSet {
@@ -262,36 +354,13 @@ impl<'a> Parser<'a> {
         loop {
             let rest = if self.flags.skip_blanks { self.rest().trim_start() } else { self.rest() };
             self.at = self.pattern.len() - rest.len();
-            let skip = |open, close| Some(rest.strip_prefix(open)?.split_once(close)?.1);
-            let comment = skip("(?#", ")").or(skip("/*", "*/").filter(|_| self.flags.skip_blanks));
-            let Some(after) = comment else { return };
+            let is_c = self.flags.skip_blanks && rest.starts_with("/*");
+            let (open, close) = if is_c { ("/*", "*/") } else { ("(?#", ")") };
+            let comment = rest.strip_prefix(open).and_then(|inside| inside.split_once(close));
+            let Some((_, after)) = comment else { return };
             self.at = self.pattern.len() - after.len();
         }
     }
-
-    fn digits(&mut self, radix: u32, most: usize) -> Option<u32> {
-        let length = self.rest().chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        self.at += length;
-        u32::from_str_radix(&self.pattern[self.at - length..self.at], radix).ok()
-    }
-
-    fn rest(&self) -> &'a str {
-        &self.pattern[self.at..]
-    }
-
-    fn peek(&self) -> Option<char> {
-        self.rest().chars().next()
-    }
-
-    fn eat(&mut self, mark: &str) -> bool {
-        let found = self.rest().starts_with(mark);
-        self.at += if found { mark.len() } else { 0 };
-        found
-    }
-}
-
-fn is_class_name(name: &str) -> bool {
-    name.len() > 1 && name.chars().all(|c| c.is_ascii_alphabetic() || c == '^')
 }
 
 fn posix_class(name: &str) -> Option<ByteSet> {
@@ -311,16 +380,4 @@ fn posix_class(name: &str) -> Option<ByteSet> {
         _ => return None,
     };
     Some((0..=u8::MAX).filter(has).collect())
-}
-
-fn join(mut parts: Vec<Regex>, node: fn(Vec<Regex>) -> Regex) -> Regex {
-    if parts.len() > 1 { node(parts) } else { parts.pop().unwrap_or(Regex::Epsilon) }
-}
-
-fn too_deep<T>(at: usize) -> Parsed<T> {
-    error(Unsupported, at, &format!("the pattern nests more than {MAX_REGEX_DEPTH} deep"))
-}
-
-fn error<T>(kind: RegexErrorKind, at: usize, message: &str) -> Parsed<T> {
-    Err(RegexError { kind, at, message: message.to_owned() })
 }

@@ -57,8 +57,10 @@ fn star(nfa: &mut Nfa, inner: &Regex, from: State) -> State {
 /// Each copy can be the last. Jumping straight to the end keeps the ε-closures small.
 fn at_most(nfa: &mut Nfa, inner: &Regex, copies: u32, from: State) -> State {
     let mut ends = vec![from];
-    for copy in 0..copies as usize {
-        ends.push(branch(nfa, inner, ends[copy]).1);
+    let mut at = from;
+    for _ in 0..copies {
+        (_, at) = branch(nfa, inner, at);
+        ends.push(at);
     }
     after(nfa, &ends)
 }

@@ -111,20 +111,25 @@ impl Search<'_> {
         let mut paths = BTreeMap::from([(from, Path { steps: 0, places: vec![from] })]);
         for &symbol in symbols {
             for (at, path) in std::mem::take(&mut paths) {
-                let as_is = [at, at + 1].into_iter().filter(|&to| self.reads(symbol, at, to));
-                let known =
-                    symbol.nonterminal().map(|id| self.best[id].range((at, 0)..(at + 1, 0)));
-                let rewritten = known.into_iter().flatten().map(|(k, (_, p))| (k.1, p.steps + 1));
-                for (to, steps) in as_is.map(|to| (to, 0)).chain(rewritten) {
+                for (to, steps) in self.crossings(symbol, at) {
                     let steps = path.steps + steps;
                     if paths.get(&to).is_none_or(|known| steps < known.steps) {
-                        paths
-                            .insert(to, Path { steps, places: [&path.places[..], &[to]].concat() });
+                        let places = [&path.places[..], &[to]].concat();
+                        paths.insert(to, Path { steps, places });
                     }
                 }
             }
         }
         paths
+    }
+
+    /// Each place that `symbol` is known to lead to from the place `from`, with the steps it takes.
+    fn crossings(&self, symbol: Symbol, from: usize) -> impl Iterator<Item = (usize, usize)> {
+        let as_it_is = [from, from + 1].into_iter().filter(move |&to| self.reads(symbol, from, to));
+        let known = symbol.nonterminal().map(|id| self.best[id].range((from, 0)..(from + 1, 0)));
+        let rewritten =
+            known.into_iter().flatten().map(|(&(_, to), (_, path))| (to, path.steps + 1));
+        as_it_is.map(|to| (to, 0)).chain(rewritten)
     }
 
     /// Whether `symbol` itself leads from one place to the other.

@@ -2,12 +2,15 @@
 //!
 //! The sets start empty, and a rule can only add to them. So applying rules until none adds
 //! anything ends, and adds just what some derivation justifies. Textbooks go round all the rules
-//! each time; here a rule is revisited only if it reads a set that has grown.
+//! each time; here a rule is revisited only if it reads a set that has grown. A set grows at most
+//! once for each terminal, and a visit is one union of bit sets for each symbol of the rule.
 
 use std::collections::BTreeSet;
 
 use phasebook_core::support::{BitSet, Table};
-use phasebook_core::theory::{ComputeSets, END, Grammar, Nonterminal, Sets, Symbol, Terminal};
+use phasebook_core::theory::{
+    ComputeSets, END, Grammar, Nonterminal, RuleId, Sets, Symbol, Terminal,
+};
 
 pub struct FirstFollow;
 
@@ -28,14 +31,12 @@ impl ComputeSets for FirstFollow {
 fn nullable_and_first(grammar: &Grammar) -> (BitSet<Nonterminal>, Terminals) {
     let mut nullable = BitSet::new(grammar.nonterminals.len());
     let mut first = empty_sets(grammar);
-    let mut readers = grammar.nonterminals.map(|_| Vec::new());
-    for (id, rule) in grammar.rules.iter() {
-        rule.nonterminals().for_each(|used| readers[used].push(id));
-    }
+    let readers = readers(grammar);
 
     let mut round: BTreeSet<_> = grammar.rules.ids().collect();
     while !round.is_empty() {
         let mut grown = BTreeSet::new();
+        // Grammars are written from the top down, and First flows up.
         for &id in round.iter().rev() {
             let rule = &grammar.rules[id];
             let mut found = BitSet::new(grammar.terminals.len());
@@ -91,6 +92,17 @@ fn follow(grammar: &Grammar, nullable: &BitSet<Nonterminal>, first: &Terminals) 
         }
     }
     follow
+}
+
+/// For each nonterminal, the rules that have it on their right side, once for each time.
+pub fn readers(grammar: &Grammar) -> Table<Nonterminal, Vec<RuleId>> {
+    let mut readers = grammar.nonterminals.map(|_| Vec::new());
+    for (id, rule) in grammar.rules.iter() {
+        for used in rule.nonterminals() {
+            readers[used].push(id);
+        }
+    }
+    readers
 }
 
 fn empty_sets(grammar: &Grammar) -> Terminals {

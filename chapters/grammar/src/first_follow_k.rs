@@ -11,10 +11,10 @@
 //! that is still short *waits* on the next set of its product, and meets each word that the set
 //! has or gets. A prefix of k symbols needs no more, as every symbol derives some word.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use phasebook_core::support::Table;
+use phasebook_core::support::{FxHashSet, Table};
 use phasebook_core::theory::{
     ComputeSetsK, END, Grammar, Nonterminal, RuleId, SetsK, Symbol, Terminal,
 };
@@ -23,6 +23,8 @@ pub struct FirstFollowK;
 
 /// Words are often built again, and may be long, so each symbol built counts against the limit.
 const WORK_PER_WORD: usize = 20;
+/// Looking at this many waiters takes about as long as building one symbol.
+const WAITERS_PER_WORK: usize = 16;
 
 impl ComputeSetsK for FirstFollowK {
     fn compute(&self, grammar: &Grammar, k: usize, max_words: usize) -> Option<SetsK> {
@@ -31,24 +33,13 @@ impl ComputeSetsK for FirstFollowK {
             k,
             sets: grammar.nonterminals.map(|_| Default::default()),
             pending: Vec::new(),
-            started: HashSet::new(),
+            started: FxHashSet::default(),
             words_left: max_words,
             work_left: max_words.saturating_mul(WORK_PER_WORD),
         };
-        solver.add((grammar.start, Kind::Follow), &[END])?;
-        for (id, rule) in grammar.rules.iter() {
-            solver.extend(Product { target: (rule.lhs, Kind::First), rule: id, at: 0 }, &[])?;
-            for (index, symbol) in rule.rhs.iter().enumerate() {
-                if let Symbol::Nonterminal(inner) = *symbol {
-                    let target = (inner, Kind::Follow);
-                    solver.extend(Product { target, rule: id, at: index + 1 }, &[])?;
-                }
-            }
-        }
+        solver.start_products()?;
         solver.run()?;
-        let words = |set: &Set| set.words.iter().map(|word| word.to_vec()).collect::<BTreeSet<_>>();
-        let all = |kind: Kind| solver.sets.map(|pair| words(&pair[kind as usize]));
-        Some(SetsK { first: all(Kind::First), follow: all(Kind::Follow) })
+        Some(SetsK { first: solver.words(Kind::First), follow: solver.words(Kind::Follow) })
     }
 }
 
@@ -71,8 +62,9 @@ struct Product {
 
 #[derive(Default)]
 struct Set {
+    /// In the order in which they came, so that a count says which of them a waiter has met.
     words: Vec<Word>,
-    members: HashSet<Word>,
+    members: FxHashSet<Word>,
     waiters: Vec<Waiter>,
 }
 
@@ -90,12 +82,29 @@ struct Solver<'a> {
     sets: Table<Nonterminal, [Set; 2]>,
     /// Waiters that have words to meet: a set, and an index among its waiters.
     pending: Vec<(SetName, usize)>,
-    started: HashSet<(Product, Word)>,
+    /// What each waiter goes on with, and its prefix.
+    started: FxHashSet<(Product, Word)>,
     words_left: usize,
     work_left: usize,
 }
 
 impl Solver<'_> {
+    /// Begins the right side of each inclusion, from the empty prefix.
+    fn start_products(&mut self) -> Option<()> {
+        self.add((self.grammar.start, Kind::Follow), &[END])?;
+        for (id, rule) in self.grammar.rules.iter() {
+            self.extend(Product { target: (rule.lhs, Kind::First), rule: id, at: 0 }, &[])?;
+            for (index, symbol) in rule.rhs.iter().enumerate() {
+                if let Symbol::Nonterminal(inner) = *symbol {
+                    let target = (inner, Kind::Follow);
+                    self.extend(Product { target, rule: id, at: index + 1 }, &[])?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Goes on until every waiter has met every word of its set.
     fn run(&mut self) -> Option<()> {
         let mut joined = Vec::new();
         while let Some((name, index)) = self.pending.pop() {
@@ -115,24 +124,25 @@ impl Solver<'_> {
     fn extend(&mut self, product: Product, prefix: &[Terminal]) -> Option<()> {
         self.work_left = self.work_left.checked_sub(1 + prefix.len())?;
         let rule = &self.grammar.rules[product.rule];
-        let rest = rule.rhs.get(product.at..);
         let then = Product { at: product.at + 1, ..product };
-        match (rest, product.target.1) {
+        match rule.rhs.get(product.at) {
             _ if prefix.len() == self.k => self.add(product.target, prefix),
-            (None, _) | (Some([]), Kind::First) => self.add(product.target, prefix),
-            (Some([]), Kind::Follow) => self.wait((rule.lhs, Kind::Follow), prefix, then),
-            (Some([Symbol::Nonterminal(next), ..]), _) => {
-                self.wait((*next, Kind::First), prefix, then)
-            }
-            (Some([Symbol::Terminal(_), ..]), _) => {
+            Some(&Symbol::Nonterminal(next)) => self.wait((next, Kind::First), prefix, then),
+            Some(Symbol::Terminal(_)) => {
                 let terminals = rule.rhs[product.at..].iter().map_while(|next| next.terminal());
                 let longer: Vec<_> = prefix.iter().copied().chain(terminals).take(self.k).collect();
                 let at = product.at + longer.len() - prefix.len();
                 self.extend(Product { at, ..product }, &longer)
             }
+            // A product for Follow has one more factor than the rule has symbols.
+            None if product.target.1 == Kind::Follow && product.at == rule.rhs.len() => {
+                self.wait((rule.lhs, Kind::Follow), prefix, then)
+            }
+            None => self.add(product.target, prefix),
         }
     }
 
+    /// Has `prefix` meet each word that the set `on` has or gets, unless it does so already.
     fn wait(&mut self, on: SetName, prefix: &[Terminal], then: Product) -> Option<()> {
         let prefix = Word::from(prefix);
         if self.started.insert((then, prefix.clone())) {
@@ -144,18 +154,24 @@ impl Solver<'_> {
         Some(())
     }
 
+    /// Adds a word to a set, and wakes its waiters if the word is new.
     fn add(&mut self, name: SetName, word: &[Terminal]) -> Option<()> {
         let set = &mut self.sets[name.0][name.1 as usize];
         if !set.members.contains(word) {
             self.words_left = self.words_left.checked_sub(1)?;
-            self.work_left = self.work_left.checked_sub(set.waiters.len() / 16)?;
+            self.work_left = self.work_left.checked_sub(set.waiters.len() / WAITERS_PER_WORK)?;
             // The waiters that are behind are pending already.
             let idle = set.waiters.iter().enumerate().filter(|(_, w)| w.met == set.words.len());
             self.pending.extend(idle.map(|(index, _)| (name, index)));
-            set.words.push(word.into());
-            set.members.extend(set.words.last().cloned());
+            let word = Word::from(word);
+            set.words.push(word.clone());
+            set.members.insert(word);
         }
         Some(())
+    }
+
+    fn words(&self, kind: Kind) -> Table<Nonterminal, BTreeSet<Vec<Terminal>>> {
+        self.sets.map(|pair| pair[kind as usize].words.iter().map(|word| word.to_vec()).collect())
     }
 
     fn set(&mut self, (nonterminal, kind): SetName) -> &mut Set {

@@ -47,14 +47,13 @@ impl<'a> Parser<'a> {
             }
             Some(Symbol::Terminal(expected)) => Move::Reject(vec![vec![expected]]),
             Some(Symbol::Nonterminal(top)) => {
-                match self.table[top].get(lookahead).map(|r| &r[..]) {
-                    Some([rule, others @ ..]) => {
-                        self.stack.extend(self.grammar.rules[*rule].rhs.iter().rev());
-                        self.applied.push(*rule);
-                        Move::Expand(*rule, others.len())
-                    }
-                    _ => Move::Reject(self.table[top].keys().cloned().collect()),
-                }
+                let row = &self.table[top];
+                let Some([rule, others @ ..]) = row.get(lookahead).map(Vec::as_slice) else {
+                    return Move::Reject(row.keys().cloned().collect());
+                };
+                self.stack.extend(self.grammar.rules[*rule].rhs.iter().rev());
+                self.applied.push(*rule);
+                Move::Expand(*rule, others.len())
             }
         }
     }

@@ -6,6 +6,8 @@ use std::collections::BinaryHeap;
 use phasebook_core::support::{BitSet, Table};
 use phasebook_core::theory::{Grammar, Nonterminal, Rule, RuleId, Symbol, Word};
 
+use crate::first_follow::readers;
+
 /// A grammar without its useless nonterminals and the rules that mention them.
 pub struct Reduced {
     /// Its terminals are those of the original, with the same ids.
@@ -24,16 +26,7 @@ pub fn reduce(grammar: &Grammar) -> Option<Reduced> {
     let shortest = Shortest::new(grammar);
     shortest.length(grammar.start.into())?;
     let is_productive = |rule: &Rule| rule.rhs.iter().all(|&s| shortest.length(s).is_some());
-
-    let alternatives = grammar.alternatives();
-    let mut reached = BitSet::new(grammar.nonterminals.len());
-    let mut pending = vec![grammar.start];
-    while let Some(next) = pending.pop() {
-        if reached.insert(next) {
-            let rules = alternatives[next].iter().map(|&id| &grammar.rules[id]);
-            pending.extend(rules.filter(|rule| is_productive(rule)).flat_map(Rule::nonterminals));
-        }
-    }
+    let reached = reachable(grammar, is_productive);
 
     let (mut nonterminals, mut unproductive, mut unreachable) = (Table::new(), vec![], vec![]);
     let mut new_ids = grammar.nonterminals.map(|_| Nonterminal(0));
@@ -47,15 +40,33 @@ pub fn reduce(grammar: &Grammar) -> Option<Reduced> {
     let kept = grammar.rules.iter().filter(|(_, r)| reached.contains(r.lhs) && is_productive(r));
     let origins: Table<RuleId, RuleId> = kept.map(|(id, _)| id).collect();
     let rename = |&symbol: &Symbol| symbol.nonterminal().map_or(symbol, |n| new_ids[n].into());
-    let rules = origins.map(|&id| &grammar.rules[id]);
-    let rules =
-        rules.map(|r| Rule { lhs: new_ids[r.lhs], rhs: r.rhs.iter().map(rename).collect() });
+    let rules = origins.map(|&id| {
+        let Rule { lhs, rhs } = &grammar.rules[id];
+        Rule { lhs: new_ids[*lhs], rhs: rhs.iter().map(rename).collect() }
+    });
     let (terminals, start) = (grammar.terminals.clone(), new_ids[grammar.start]);
     let grammar = Grammar { terminals, nonterminals, rules, start };
     Some(Reduced { grammar, origins, unproductive, unreachable })
 }
 
+/// The nonterminals that the start symbol leads to by the rules that are `usable`.
+fn reachable(grammar: &Grammar, usable: impl Fn(&Rule) -> bool) -> BitSet<Nonterminal> {
+    let alternatives = grammar.alternatives();
+    let mut reached = BitSet::new(grammar.nonterminals.len());
+    let mut pending = vec![grammar.start];
+    while let Some(next) = pending.pop() {
+        if reached.insert(next) {
+            let rules = alternatives[next].iter().map(|&id| &grammar.rules[id]);
+            pending.extend(rules.filter(|rule| usable(rule)).flat_map(Rule::nonterminals));
+        }
+    }
+    reached
+}
+
 /// A shortest word of each nonterminal, by Knuth's generalisation of Dijkstra's algorithm.
+///
+/// A rule is *ready* once all its nonterminals have their lengths, and the shortest ready rule
+/// settles its left side. That takes O(n log n) time for a grammar of size n.
 pub struct Shortest<'a> {
     grammar: &'a Grammar,
     /// The word's length, and the rule that its derivation begins with.
@@ -65,21 +76,19 @@ pub struct Shortest<'a> {
 impl<'a> Shortest<'a> {
     pub fn new(grammar: &'a Grammar) -> Self {
         let mut shortest = Shortest { grammar, best: grammar.nonterminals.map(|_| None) };
-        let mut users = grammar.nonterminals.map(|_| Vec::new());
+        let readers = readers(grammar);
         let mut unknown = grammar.rules.map(|rule| rule.nonterminals().count());
-        let mut ready = BinaryHeap::new();
-        for (id, rule) in grammar.rules.iter() {
-            rule.nonterminals().for_each(|used| users[used].push(id));
-            ready.extend((unknown[id] == 0).then_some(Reverse((rule.rhs.len(), id))));
-        }
+        let plain = grammar.rules.iter().filter(|&(id, _)| unknown[id] == 0);
+        let mut ready =
+            BinaryHeap::from_iter(plain.map(|(id, rule)| Reverse((rule.rhs.len(), id))));
         while let Some(Reverse((length, id))) = ready.pop() {
             let lhs = grammar.rules[id].lhs;
             if shortest.best[lhs].is_none() {
                 shortest.best[lhs] = Some((length, id));
-                for &user in &users[lhs] {
-                    unknown[user] -= 1;
-                    if unknown[user] == 0 {
-                        ready.push(Reverse((shortest.total(&grammar.rules[user].rhs), user)));
+                for &reader in &readers[lhs] {
+                    unknown[reader] -= 1;
+                    if unknown[reader] == 0 {
+                        ready.push(Reverse((shortest.total(&grammar.rules[reader].rhs), reader)));
                     }
                 }
             }

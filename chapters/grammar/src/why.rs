@@ -39,42 +39,54 @@ impl Set {
 
     /// A line for each place that the set gets words from, with those words. Any other is not in it.
     pub fn sources(&self, lookahead: &mut Lookahead, sets: &SetsK) -> Option<String> {
-        let grammar = lookahead.grammar;
-        let mut lines = Vec::new();
-        match *self {
-            Set::First(ref symbols) => {
-                let rules = grammar.rules.iter().filter(|(_, rule)| *symbols == [rule.lhs.into()]);
-                for (id, rule) in rules {
-                    let words = grammar.show_set(&lookahead.first(sets, &rule.rhs)?);
-                    lines.push(format!("{} gives {words}", grammar.show_rule(id)));
-                }
-                if lines.is_empty() {
-                    for &symbol in symbols {
-                        let words = grammar.show_set(&lookahead.first(sets, &[symbol])?);
-                        lines.push(format!("{} gives {words}", grammar.name(symbol)));
-                    }
-                }
-            }
-            Set::Follow(symbol) => {
-                if symbol == grammar.start.into() {
-                    lines.push("being the start symbol gives {#}".into());
-                }
-                for (id, at) in occurrences(grammar, symbol) {
-                    let (lhs, rule) = (grammar.rules[id].lhs, grammar.show_rule(id));
-                    lines.push(if sets.follow[lhs].is_empty() {
-                        format!("{rule} gives nothing: {} is unreachable", grammar.name(lhs))
-                    } else {
-                        format!(
-                            "{rule} gives {}",
-                            grammar.show_set(&lookahead.after(sets, id, at + 1)?)
-                        )
-                    });
-                }
-                if lines.is_empty() {
-                    lines.push(format!("no rule has {} on its right side", grammar.name(symbol)));
-                }
-            }
-        }
+        let lines = match self {
+            Set::First(symbols) => sources_of_first(symbols, lookahead, sets)?,
+            Set::Follow(symbol) => sources_of_follow(*symbol, lookahead, sets)?,
+        };
         Some(lines.join("\n"))
     }
+}
+
+/// The rules of a lone nonterminal, or else each symbol.
+fn sources_of_first(
+    symbols: &[Symbol],
+    lookahead: &mut Lookahead,
+    sets: &SetsK,
+) -> Option<Vec<String>> {
+    let grammar = lookahead.grammar;
+    let mut line = |source: &str, symbols: &[Symbol]| {
+        Some(format!("{source} gives {}", grammar.show_set(&lookahead.first(sets, symbols)?)))
+    };
+    if let [Symbol::Nonterminal(lhs)] = *symbols {
+        let rules = grammar.rules.iter().filter(|(_, rule)| rule.lhs == lhs);
+        rules.map(|(id, rule)| line(&grammar.show_rule(id), &rule.rhs)).collect()
+    } else {
+        symbols.iter().map(|&symbol| line(grammar.name(symbol), &[symbol])).collect()
+    }
+}
+
+/// Each place where `symbol` stands on a right side.
+fn sources_of_follow(
+    symbol: Symbol,
+    lookahead: &mut Lookahead,
+    sets: &SetsK,
+) -> Option<Vec<String>> {
+    let grammar = lookahead.grammar;
+    let mut lines = Vec::new();
+    if symbol == grammar.start.into() {
+        lines.push("being the start symbol gives {#}".into());
+    }
+    for (id, at) in occurrences(grammar, symbol) {
+        let lhs = grammar.rules[id].lhs;
+        let words = if sets.follow[lhs].is_empty() {
+            format!("nothing: {} is unreachable", grammar.name(lhs))
+        } else {
+            grammar.show_set(&lookahead.after(sets, id, at + 1)?)
+        };
+        lines.push(format!("{} gives {words}", grammar.show_rule(id)));
+    }
+    if lines.is_empty() {
+        lines.push(format!("no rule has {} on its right side", grammar.name(symbol)));
+    }
+    Some(lines)
 }

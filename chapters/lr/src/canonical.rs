@@ -1,11 +1,12 @@
 //! Knuth's canonical LR(1) automaton.
 //!
 //! Each of its states has the items of an LR(0) state, its *core*. So a state is stored as its core
-//! and a set of look-aheads for each kernel item, and no item is ever built twice.
+//! and a set of look-aheads for each kernel item, and no item is ever built twice. Even so, a
+//! real grammar has many times more of these states than LR(0) states.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use phasebook_core::support::{BitSet, Table};
+use phasebook_core::support::{BitSet, FxHashMap, Table};
 use phasebook_core::theory::{
     Action, END, Grammar, Item, Lr0, LrRow, LrTable, Nonterminal, Numbering, RuleId, START_RULE,
     Sets, State, Symbol, Terminal,
@@ -18,8 +19,10 @@ const ENTRIES_PER_STATE: usize = 100;
 
 type Terminals = BitSet<Terminal>;
 
+#[derive(Default)]
 pub struct Lr1 {
     pub table: LrTable,
+    /// The LR(0) state whose items each state has.
     pub cores: Table<State, State>,
     /// For each state, an index into `distinct` for each item of its core.
     lookaheads: Table<State, Vec<u32>>,
@@ -31,8 +34,7 @@ impl Lr1 {
     pub fn new(grammar: &Grammar, sets: &Sets, lr0: &Lr0, max_states: usize) -> Option<Lr1> {
         let rests = first_of_rests(grammar, sets);
         let mut entries_left = max_states.saturating_mul(ENTRIES_PER_STATE);
-        let (table, cores, lookaheads) = Default::default();
-        let mut lr1 = Lr1 { table, cores, lookaheads, distinct: Distinct::default() };
+        let mut lr1 = Lr1::default();
         let mut at_end = BitSet::new(grammar.terminals.len());
         at_end.insert(END);
 
@@ -107,8 +109,8 @@ impl Lr1 {
         sets: &[u32],
     ) -> LrRow {
         let mut row = LrRow::from_moves(moves);
-        for (item, &set) in items.iter().zip(sets).filter(|(item, _)| item.next(grammar).is_none())
-        {
+        let complete = items.iter().zip(sets).filter(|(item, _)| item.next(grammar).is_none());
+        for (item, &set) in complete {
             let action =
                 if item.rule == START_RULE { Action::Accept } else { Action::Reduce(item.rule) };
             row.actions.extend(self.distinct.sets[set as usize].iter().map(|on| (on, action)));
@@ -133,7 +135,7 @@ fn successors(grammar: &Grammar, items: &[Item], sets: &[u32]) -> Vec<(Symbol, V
 #[derive(Default)]
 struct Distinct {
     sets: Vec<Terminals>,
-    indices: HashMap<Terminals, u32>,
+    indices: FxHashMap<Terminals, u32>,
 }
 
 impl Distinct {

@@ -46,7 +46,9 @@ pub fn settle(grammar: &Grammar, precedence: &Precedence, mut table: LrTable) ->
         for (lookahead, before) in take_contested(grammar, row) {
             let (actions, is_error) = apply_precedence(precedence, lookahead, &before);
             by_precedence += usize::from(actions != before);
-            row.actions.extend(actions.iter().filter(|_| !is_error).map(|&a| (lookahead, a)));
+            if !is_error {
+                row.actions.extend(actions.iter().map(|&action| (lookahead, action)));
+            }
             if actions.len() > 1 {
                 conflicts.push(Conflict { state, lookahead, actions });
             }
@@ -94,9 +96,11 @@ fn apply_precedence(
     let (mut shifts, mut is_error) = (true, false);
     let mut kept = Vec::new();
     for &action in &actions[1..] {
-        let rule_level =
-            if let Action::Reduce(rule) = action { precedence.rules[rule] } else { None };
-        let Some(rule_level) = rule_level.filter(|_| shifts) else {
+        let rule_level = match action {
+            Action::Reduce(rule) if shifts => precedence.rules[rule],
+            _ => None,
+        };
+        let Some(rule_level) = rule_level else {
             kept.push(action);
             continue;
         };
@@ -110,11 +114,14 @@ fn apply_precedence(
         is_error = !shifts && !reduces;
         kept.extend(reduces.then_some(action));
     }
-    kept.splice(..0, shifts.then_some(actions[0]));
+    if shifts {
+        kept.insert(0, actions[0]);
+    }
     (kept, is_error)
 }
 
 impl Settled {
+    /// A shift that has lost may have been the only way into its state.
     fn drop_unreachable(&mut self) {
         let rows = &mut self.table.rows;
         let mut reached = BitSet::new(rows.len());

@@ -15,6 +15,11 @@ use phasebook_core::theory::{
 
 use crate::lalr::{Rest, first_of_rests};
 
+/// A symbol of the prefix costs 1, so short inputs come first, and among them short prefixes.
+const COST_OF_TERMINAL: usize = 16;
+/// A shortest word can be exponentially long. Those past this cost the same, lest sums overflow.
+const MAX_WEIGHED_LENGTH: usize = 1 << 10;
+
 pub struct Examples<'a> {
     grammar: &'a Grammar,
     rests: Table<RuleId, Vec<Rest>>,
@@ -25,6 +30,17 @@ pub struct Examples<'a> {
     entered_by: Table<State, Option<(Symbol, usize)>>,
     /// The cost of the cheapest way from the start, and the state before on it.
     cheapest: Table<State, (usize, Option<State>)>,
+}
+
+/// An item that the backward search has come to.
+#[derive(Clone, Copy)]
+struct Visit {
+    state: State,
+    item: Item,
+    /// Of the way from here to the conflict.
+    cost: usize,
+    /// The index of the next visit on that way.
+    later: Option<usize>,
 }
 
 impl<'a> Examples<'a> {
@@ -39,6 +55,7 @@ impl<'a> Examples<'a> {
         let mut predecessors = table.rows.map(|_| Vec::new());
         let mut entered_by = table.rows.map(|_| None);
         let mut cheapest = table.rows.map(|_| (usize::MAX, None));
+        // Dijkstra's algorithm.
         let mut pending = BinaryHeap::from([Reverse((0_usize, State(0)))]);
         cheapest[State(0)].0 = 0;
         while let Some(Reverse((cost, state))) = pending.pop() {
@@ -46,8 +63,7 @@ impl<'a> Examples<'a> {
                 continue;
             }
             for (symbol, to) in table.rows[state].moves() {
-                // Short inputs come first, and among them short prefixes.
-                let step = length(symbol).min(1 << 10) * 16 + 1;
+                let step = length(symbol).min(MAX_WEIGHED_LENGTH) * COST_OF_TERMINAL + 1;
                 predecessors[to].push(state);
                 entered_by[to] = Some((symbol, step));
                 if cost.saturating_add(step) < cheapest[to].0 {
@@ -77,41 +93,52 @@ impl<'a> Examples<'a> {
         lookahead: Terminal,
     ) -> Option<Vec<Symbol>> {
         let complete = Item { rule, dot: self.grammar.rules[rule].rhs.len() as u32 };
-        // Each visit is an item, the cost from its state to `state`, and the visit that led to it.
-        let mut visits = vec![(state, complete, 0, None)];
+        let mut visits = vec![Visit { state, item: complete, cost: 0, later: None }];
+        // An A* search: the cost so far, plus that of the cheapest way on back to the start.
         let mut pending = BinaryHeap::from([Reverse((self.cheapest[state].0, 0))]);
         let mut seen = BTreeSet::new();
         while let Some(Reverse((_, index))) = pending.pop() {
-            let (at, item, cost, _) = visits[index];
-            if !seen.insert((at, item)) {
+            let visit = visits[index];
+            if !seen.insert((visit.state, visit.item)) {
                 continue;
             }
-            let mut earlier = Vec::new();
-            if item.dot > 0 {
-                let (before, step) = (Item { dot: item.dot - 1, ..item }, self.entered_by[at]?.1);
-                earlier.extend(self.predecessors[at].iter().map(|&p| (p, before, cost + step)));
-            } else {
-                let lhs = Some(self.grammar.rules[item.rule].lhs.into());
-                let callers = self.items[at].iter().filter(|item| item.next(self.grammar) == lhs);
-                let mut is_next = item.rule == START_RULE && lookahead == END;
-                for &caller in callers {
-                    let rest = &self.rests[caller.rule][caller.dot as usize];
-                    is_next |= rest.first.contains(lookahead);
-                    earlier.extend(rest.vanishes.then_some((at, caller, cost)));
-                }
-                if is_next {
-                    let path = std::iter::successors(Some(index), |&index| visits[index].3);
-                    let moves = path.map(|index| visits[index]).filter(|visit| visit.1.dot > 0);
-                    let onward = self.symbols(moves.map(|visit| visit.0).collect());
-                    return Some([self.prefix(at), onward].concat());
-                }
+            if visit.item.dot == 0 && self.is_called_before(visit, lookahead) {
+                let path = std::iter::successors(Some(visit), |visit| Some(visits[visit.later?]));
+                let entered = path.filter(|visit| visit.item.dot > 0).map(|visit| visit.state);
+                return Some([self.prefix(visit.state), self.symbols(entered.collect())].concat());
             }
-            for (at, item, cost) in earlier {
-                pending.push(Reverse((self.cheapest[at].0 + cost, visits.len())));
-                visits.push((at, item, cost, Some(index)));
+            for earlier in self.steps_back(Visit { later: Some(index), ..visit }) {
+                let estimate = self.cheapest[earlier.state].0 + earlier.cost;
+                pending.push(Reverse((estimate, visits.len())));
+                visits.push(earlier);
             }
         }
         None
+    }
+
+    /// Back over the symbol before the dot, or else out to each caller whose rest can vanish.
+    fn steps_back(&self, visit: Visit) -> Vec<Visit> {
+        if visit.item.dot == 0 {
+            let callers = self.callers(visit).filter(|(_, rest)| rest.vanishes);
+            return callers.map(|(item, _)| Visit { item, ..visit }).collect();
+        }
+        let Some((_, step)) = self.entered_by[visit.state] else { return Vec::new() };
+        let (item, cost) = (Item { dot: visit.item.dot - 1, ..visit.item }, visit.cost + step);
+        let states = self.predecessors[visit.state].iter();
+        states.map(|&state| Visit { state, item, cost, ..visit }).collect()
+    }
+
+    /// Whether some caller of the item's rule has `lookahead` next.
+    fn is_called_before(&self, visit: Visit, lookahead: Terminal) -> bool {
+        (visit.item.rule == START_RULE && lookahead == END)
+            || self.callers(visit).any(|(_, rest)| rest.first.contains(lookahead))
+    }
+
+    /// The state's items that have the rule's left side after the dot, each with its rest.
+    fn callers(&self, visit: Visit) -> impl Iterator<Item = (Item, &Rest)> {
+        let lhs = Some(self.grammar.rules[visit.item.rule].lhs.into());
+        let items = self.items[visit.state].iter().filter(move |it| it.next(self.grammar) == lhs);
+        items.map(|&item| (item, &self.rests[item.rule][item.dot as usize]))
     }
 
     fn symbols(&self, entered: Vec<State>) -> Vec<Symbol> {

@@ -1,7 +1,8 @@
 //! The LR(0) automaton, and the SLR(1) table.
 //!
 //! It is the subset construction again: items are the states of an NFA, and the closure follows
-//! its ε-edges. A state is named by its *kernel*, the items whose dot has just moved.
+//! its ε-edges. A state is named by its *kernel*, the items whose dot has just moved. Each state
+//! costs about as much as its items. A contrived grammar can have exponentially many states.
 
 use phasebook_core::support::{BitSet, Table};
 use phasebook_core::theory::{
@@ -83,7 +84,24 @@ struct Successors<'a> {
 struct Bucket {
     kernel: Vec<Item>,
     /// The last kernel, and its state. A keyword has the same one in hundreds of states.
-    last: (Vec<Item>, Option<State>),
+    last: Option<(Vec<Item>, State)>,
+}
+
+impl Bucket {
+    /// The state of the kernel, which is then emptied.
+    fn take(&mut self, kernels: &mut Numbering<State, Item>) -> State {
+        self.kernel.sort_unstable();
+        let state = match &self.last {
+            Some((last, state)) if *last == self.kernel => *state,
+            _ => {
+                let state = kernels.number(&self.kernel);
+                self.last = Some((self.kernel.clone(), state));
+                state
+            }
+        };
+        self.kernel.clear();
+        state
+    }
 }
 
 impl<'a> Successors<'a> {
@@ -97,27 +115,24 @@ impl<'a> Successors<'a> {
         items: &[Item],
         kernels: &mut Numbering<State, Item>,
     ) -> Vec<(Symbol, State)> {
-        let mut moves = Vec::with_capacity(items.len());
+        let mut symbols = Vec::with_capacity(items.len());
         for item in items {
             if let Some(symbol) = item.next(self.grammar) {
-                let kernel = &mut self.buckets[self.grammar.symbol_index(symbol)].kernel;
+                let kernel = &mut self.bucket(symbol).kernel;
                 if kernel.is_empty() {
-                    moves.push((symbol, State(0)));
+                    symbols.push(symbol);
                 }
                 kernel.push(item.advanced());
             }
         }
-        for (symbol, target) in &mut moves {
-            let Bucket { kernel, last } = &mut self.buckets[self.grammar.symbol_index(*symbol)];
-            kernel.sort_unstable();
-            if *kernel != last.0 {
-                *last = (kernel.clone(), None);
-            }
-            *target = *last.1.get_or_insert_with(|| kernels.number(kernel));
-            kernel.clear();
-        }
+        let mut moves =
+            Vec::from_iter(symbols.into_iter().map(|on| (on, self.bucket(on).take(kernels))));
         // The stable sort makes use of the long runs that are in order already.
         moves.sort_by_key(|&(symbol, _)| self.grammar.symbol_index(symbol));
         moves
+    }
+
+    fn bucket(&mut self, symbol: Symbol) -> &mut Bucket {
+        &mut self.buckets[self.grammar.symbol_index(symbol)]
     }
 }

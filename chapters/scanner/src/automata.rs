@@ -1,5 +1,6 @@
 //! From a specification's rules to a minimal DFA for each start condition.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use phasebook_core::support::Table;
@@ -8,7 +9,10 @@ use phasebook_core::theory::{
     BuildDfa, BuildNfa, Dfa, MinimizeDfa, Nfa, NfaState, ParseRegex, Regex, State, Token,
 };
 
-use crate::flex::{Rule, Spec, fail};
+use crate::flex::{Pattern, Rule, Spec, fail};
+
+/// The patterns' trees may be this many times as large as the DFAs.
+const NODES_PER_STATE: usize = 10;
 
 /// The phases that make patterns into automata.
 pub struct Tools<'a> {
@@ -16,7 +20,7 @@ pub struct Tools<'a> {
     pub thompson: &'a dyn BuildNfa,
     pub subset: &'a dyn BuildDfa,
     pub minimize: &'a dyn MinimizeDfa,
-    /// For all the DFAs together. The patterns' trees may be ten times as large.
+    /// For all the DFAs together.
     pub max_states: usize,
 }
 
@@ -37,44 +41,37 @@ pub struct Automata {
 
 impl Automata {
     pub fn new(spec: &Spec, tools: &Tools) -> Result<Automata, Refusal> {
-        let mut builder =
-            Builder { tools, states: tools.max_states, nodes: tools.max_states.saturating_mul(10) };
-        let mut automata = Automata { dfas: Vec::new(), starts: Vec::new(), splits: Table::new() };
-        let mut nfas: Table<Token, Option<Nfa>> = Table::new();
+        let nodes = tools.max_states.saturating_mul(NODES_PER_STATE);
+        let mut builder = Builder { tools, states: tools.max_states, nodes };
+        let (mut nfas, mut splits) = (Table::new(), Table::new());
         for rule in spec.rules.values() {
-            let (whole, split) = match parse(spec, rule, tools.parser).map_err(Refusal::Pattern)? {
-                Some((head, Some(context))) => {
-                    let halves = [builder.nfa(&head)?, builder.nfa(&reversed(&context))?];
-                    let split = [builder.dfa(&halves[0])?, builder.dfa(&halves[1])?];
-                    (Some(Regex::Concat(vec![head, context])), Some(split))
-                }
-                plain => (plain.map(|(head, _)| head), None),
-            };
-            nfas.push(whole.map(|regex| builder.nfa(&regex)).transpose()?);
-            automata.splits.push(split);
+            let (nfa, split) = builder.rule(spec, rule)?;
+            nfas.push(nfa);
+            splits.push(split);
         }
 
-        let mut built: BTreeMap<Vec<Token>, usize> = BTreeMap::new();
-        for condition in 0..spec.conditions.len() {
-            let mut starts = [0; 2];
+        // Conditions with the same rules share a DFA.
+        let (mut dfas, mut built) = (Vec::new(), BTreeMap::new());
+        let mut starts = vec![[0; 2]; spec.conditions.len()];
+        for (condition, starts) in starts.iter_mut().enumerate() {
             for (start, at_line_start) in starts.iter_mut().zip([false, true]) {
-                let applies = |rule: &Rule| {
-                    let fits = rule.pattern.as_ref().map(|p| at_line_start || !p.at_line_start);
-                    fits == Some(true) && rule.conditions.contains(&condition)
-                };
-                let rules = Vec::from_iter(spec.rules.ids().filter(|&id| applies(&spec.rules[id])));
-                if !built.contains_key(&rules) {
-                    let parts = rules.iter().filter_map(|&id| Some((id, nfas[id].as_ref()?)));
-                    automata.dfas.push(builder.dfa(&union(parts))?);
-                } else if !at_line_start {
-                    // Each condition gets its own copy in the engine's table.
-                    builder.charge(&automata.dfas[built[&rules]])?;
+                match built.entry(rules_in_force(spec, condition, at_line_start)) {
+                    Entry::Vacant(entry) => {
+                        let parts = entry.key().iter().map(|&id| (id, &nfas[id]));
+                        dfas.push(builder.dfa(&union(parts))?);
+                        *start = *entry.insert(dfas.len() - 1);
+                    }
+                    Entry::Occupied(entry) => {
+                        *start = *entry.get();
+                        // Each condition still gets its own copy in the engine's table.
+                        if !at_line_start {
+                            builder.charge(&dfas[*start])?;
+                        }
+                    }
                 }
-                *start = *built.entry(rules).or_insert(automata.dfas.len() - 1);
             }
-            automata.starts.push(starts);
         }
-        Ok(automata)
+        Ok(Automata { dfas, starts, splits })
     }
 
     /// The rules that win on some non-empty text, or at the end of the input.
@@ -106,20 +103,13 @@ pub fn union<'a>(parts: impl IntoIterator<Item = (Token, &'a Nfa)>) -> Nfa {
     all
 }
 
-/// A rule's head and trailing context, unless it is `<<EOF>>`.
-fn parse(
-    spec: &Spec,
-    rule: &Rule,
-    parser: &dyn ParseRegex,
-) -> Result<Option<(Regex, Option<Regex>)>, ReadError> {
-    let Some(pattern) = &rule.pattern else { return Ok(None) };
-    let parse = |text: &String| {
-        // The parentheses also keep a `^` or `$` that is left from being taken as an anchor.
-        let flags = if spec.ignores_case { "?i:" } else { "" };
-        let regex = parser.parse(&format!("({flags}{text})"));
-        regex.or_else(|error| fail(rule.line, format!("in `{}`: {}", rule.text, error.message)))
+/// The rules with patterns that apply in `condition`, within a line or at the start of one.
+fn rules_in_force(spec: &Spec, condition: usize, at_line_start: bool) -> Vec<Token> {
+    let fits = |pattern: &Pattern| at_line_start || !pattern.at_line_start;
+    let applies = |rule: &Rule| {
+        rule.conditions.contains(&condition) && rule.pattern.as_ref().is_some_and(fits)
     };
-    Ok(Some((parse(&pattern.head)?, pattern.trailing.as_ref().map(parse).transpose()?)))
+    spec.rules.ids().filter(|&id| applies(&spec.rules[id])).collect()
 }
 
 fn reversed(regex: &Regex) -> Regex {
@@ -143,6 +133,26 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// The NFA of all that a rule looks at, and its entry in [`Automata::splits`].
+    fn rule(&mut self, spec: &Spec, rule: &Rule) -> Result<(Nfa, Option<[Dfa; 2]>), Refusal> {
+        let Some(pattern) = &rule.pattern else { return Ok((Nfa::new(), None)) };
+        let head = self.parse(spec, rule, &pattern.head)?;
+        let Some(context) = &pattern.trailing else { return Ok((self.nfa(&head)?, None)) };
+        let context = self.parse(spec, rule, context)?;
+        let halves = [self.nfa(&head)?, self.nfa(&reversed(&context))?];
+        let split = [self.dfa(&halves[0])?, self.dfa(&halves[1])?];
+        Ok((self.nfa(&Regex::Concat(vec![head, context]))?, Some(split)))
+    }
+
+    fn parse(&self, spec: &Spec, rule: &Rule, part: &str) -> Result<Regex, Refusal> {
+        // The parentheses also keep a `^` or `$` that is left from being taken as an anchor.
+        let flags = if spec.ignores_case { "?i:" } else { "" };
+        let regex = self.tools.parser.parse(&format!("({flags}{part})"));
+        regex
+            .or_else(|error| fail(rule.line, format!("in `{}`: {}", rule.text, error.message)))
+            .map_err(Refusal::Pattern)
+    }
+
     fn nfa(&mut self, regex: &Regex) -> Result<Nfa, Refusal> {
         self.nodes = self.nodes.checked_sub(regex.size()).ok_or(Refusal::TooManyStates)?;
         Ok(self.tools.thompson.build(regex))

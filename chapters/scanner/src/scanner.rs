@@ -1,4 +1,7 @@
 //! Scanning by longest match: run the DFA until it is stuck, then back up to where it last accepted.
+//!
+//! What was read past that point is read again, so the rules `a` and `a*b` take quadratic time on a
+//! long run of `a`s. The scanners of real languages back up by a byte or two.
 
 use phasebook_core::theory::{Dfa, Lexeme, Scan};
 

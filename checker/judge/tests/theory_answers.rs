@@ -1,6 +1,6 @@
 //! What the judges of automata and grammars say to wrong and malformed answers.
 
-use phasebook_core::runtime::STACK_BYTES;
+use phasebook_core::support::on_large_stack;
 use phasebook_judge::{Mistake, exam};
 use phasebook_pipeline::Phases;
 use serde_json::{Value, json};
@@ -131,7 +131,7 @@ fn a_deep_tree_fails_with_a_reason() {
             );
         }
     };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(judge).unwrap().join().unwrap();
+    on_large_stack(judge);
 }
 
 fn places(value: &Value, path: String) -> Vec<String> {

@@ -75,8 +75,8 @@ impl ByteSet {
         let mut set = ByteSet::EMPTY;
         while !eat(text, ']') {
             let first = take_byte(text)?;
-            set =
-                set | ByteSet::range(first, if eat(text, '-') { take_byte(text)? } else { first });
+            let last = if eat(text, '-') { take_byte(text)? } else { first };
+            set = set | ByteSet::range(first, last);
         }
         Some(if is_negated { !set } else { set })
     }

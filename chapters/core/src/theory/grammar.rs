@@ -116,12 +116,13 @@ impl Grammar {
     /// Adds a nonterminal with an unused name made from that of `like`: `E'`, `E''`, then `E'3`.
     pub fn add_nonterminal(&mut self, like: Nonterminal) -> Nonterminal {
         let old = self.nonterminals[like].as_str();
+        // The primes of `<a list>` go inside its brackets.
         let (stem, close) = old.strip_suffix('>').map_or((old, ""), |stem| (stem, ">"));
-        let stem = stem.split('\'').next().unwrap_or(stem);
+        let stem = stem.split_once('\'').map_or(stem, |(stem, _)| stem);
         let names = self.nonterminals.values().chain(self.terminals.values());
         let taken: BTreeSet<&String> = names.filter(|name| name.starts_with(stem)).collect();
-        let marks = ["'".into(), "''".into()].into_iter();
-        let marks = marks.chain((taken.len().max(3)..).map(|count| format!("'{count}")));
+        let numbered = (taken.len().max(3)..).map(|count| format!("'{count}"));
+        let marks = ["'".into(), "''".into()].into_iter().chain(numbered);
         let name = marks.map(|mark| format!("{stem}{mark}{close}")).find(|n| !taken.contains(n));
         self.nonterminals.push(name.expect("there is no end of names"))
     }

@@ -136,7 +136,10 @@ fn read_line(nfa: &mut Nfa, line: &str) -> Option<()> {
         None => {}
         Some("start") => nfa.start = words.next()?.parse().ok()?,
         Some(name) => {
-            let from = Some(nfa.add_state()).filter(|state| name == format!("{state}:"))?;
+            let from = nfa.add_state();
+            if name != format!("{from}:") {
+                return None;
+            }
             for word in words {
                 match word.rsplit_once("->") {
                     Some(("ε", to)) => nfa.add_epsilon(from, to.parse().ok()?),

@@ -1,10 +1,9 @@
 //! Giving each distinct list a number.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::hash::Hash;
 use std::rc::Rc;
 
-use crate::support::{Id, Table};
+use crate::support::{FxHashMap, Id, Table};
 
 /// Numbers lists in the order in which they are first seen: how the subset and LR constructions
 /// make a set into a state. Sort a set first, so that equal sets are equal lists.
@@ -21,18 +20,19 @@ use crate::support::{Id, Table};
 /// assert_eq!(states.get(State(1)).as_deref(), Some(&[7][..]));
 /// ```
 pub struct Numbering<I, T> {
-    ids: HashMap<Rc<[T]>, I, BuildHasherDefault<Multiply>>,
+    ids: FxHashMap<Rc<[T]>, I>,
     lists: Table<I, Rc<[T]>>,
 }
 
 impl<I: Id, T: Clone + Eq + Hash> Numbering<I, T> {
     /// The id of `list`, which is the next unused one if the list is new.
     pub fn number(&mut self, list: &[T]) -> I {
-        self.ids.get(list).copied().unwrap_or_else(|| {
-            let id = self.lists.push(list.into());
-            self.ids.insert(self.lists[id].clone(), id);
-            id
-        })
+        if let Some(&id) = self.ids.get(list) {
+            return id;
+        }
+        let id = self.lists.push(list.into());
+        self.ids.insert(self.lists[id].clone(), id);
+        id
     }
 
     /// The list with that id. It is shared, so more can be numbered while it is in use.
@@ -53,31 +53,6 @@ impl<I: Id, T: Clone + Eq + Hash> Numbering<I, T> {
 
 impl<I: Id, T> Default for Numbering<I, T> {
     fn default() -> Self {
-        Numbering { ids: HashMap::default(), lists: Table::new() }
-    }
-}
-
-/// One multiplication for each id. The standard hasher would take most of a construction's time.
-#[derive(Default)]
-struct Multiply(u64);
-
-impl Hasher for Multiply {
-    #[inline]
-    fn write_u32(&mut self, id: u32) {
-        self.0 = (self.0 ^ u64::from(id)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    #[inline]
-    fn write_usize(&mut self, length: usize) {
-        self.write_u32(length as u32);
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u32(byte.into()));
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+        Numbering { ids: FxHashMap::default(), lists: Table::new() }
     }
 }

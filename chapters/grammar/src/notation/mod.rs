@@ -9,9 +9,7 @@ use std::collections::HashMap;
 
 use phasebook_core::support::Table;
 use phasebook_core::text::ReadError;
-use phasebook_core::theory::{
-    Associativity, END, Grammar, Nonterminal, Precedence, RuleId, Symbol, Terminal,
-};
+use phasebook_core::theory::{Associativity, END, Grammar, Precedence, RuleId, Symbol, Terminal};
 
 pub use sentence::symbols;
 
@@ -57,53 +55,35 @@ impl Named {
         if self.rules.is_empty() {
             return fail(1, "there is no rule; write one like `S -> a S b | ε`");
         }
-        let mut grammar = Grammar { nonterminals: Table::new(), ..Grammar::new("") };
-        let mut known = HashMap::from([("#", Symbol::from(END))]);
-        let mut lefts: Vec<Nonterminal> = Vec::new();
-        for NamedRule { line, lhs, .. } in &self.rules {
-            let new = || grammar.nonterminals.push(lhs.clone()).into();
-            match *known.entry(lhs).or_insert_with(new) {
-                Symbol::Nonterminal(id) => lefts.push(id),
-                Symbol::Terminal(_) => return fail(*line, "`#` is the end of the input"),
-            }
-        }
-        if let Some((line, name)) = &self.start {
-            let Some(start) = grammar.nonterminal(name) else {
-                return fail(*line, format!("the start symbol `{name}` has no rule"));
-            };
-            grammar.start = start;
-        }
-
-        let aliases: HashMap<&str, &str> = self.aliases.iter().map(|(a, n)| (&**a, &**n)).collect();
-        let mut symbol = |name, terminals: &mut Table<Terminal, String>| {
-            let name = std::iter::successors(Some(name), |name| aliases.get(name).copied());
-            let name = name.take(3).last().expect("there is the name itself");
-            *known.entry(name).or_insert_with(|| terminals.push(name.to_owned()).into())
-        };
+        let mut symbols = Symbols::new(&self)?;
         let mut levels = HashMap::new();
         for (name, level) in &self.terminals {
-            let declared = symbol(name, &mut grammar.terminals);
+            let declared = symbols.get(name);
             if declared.nonterminal().is_some() {
                 let line = self.rules.iter().find(|rule| rule.lhs == *name).map_or(1, |r| r.line);
                 return fail(line, format!("`{name}` is declared as a token, but has a rule"));
             }
             levels.extend(level.map(|level| (declared, level)));
         }
-        let mut rules: Table<RuleId, Option<u32>> = Table::new();
-        for (rule, lhs) in self.rules.iter().zip(lefts) {
-            let rhs = Vec::from_iter(rule.rhs.iter().map(|n| symbol(n, &mut grammar.terminals)));
+
+        // A rule has the level of the terminal that `%prec` names, or else that of its last one.
+        let mut rule_levels: Table<RuleId, Option<u32>> = Table::new();
+        for rule in &self.rules {
+            let rhs = Vec::from_iter(rule.rhs.iter().map(|name| symbols.get(name)));
             let last = rhs.iter().copied().rfind(|symbol| symbol.terminal().is_some());
-            let named = rule.precedence_of.as_ref().map(|n| symbol(n, &mut grammar.terminals));
+            let named = rule.precedence_of.as_ref().map(|name| symbols.get(name));
             let source = named.or(last.filter(|_| !self.no_default_precedence));
-            rules.push(source.and_then(|source| Some(levels.get(&source)?.0)));
-            grammar.add_rule(lhs, rhs);
+            rule_levels.push(source.and_then(|source| Some(levels.get(&source)?.0)));
+            let lhs = symbols.known[&*rule.lhs].nonterminal().expect("it has a rule");
+            symbols.grammar.add_rule(lhs, rhs);
         }
-        let aliases = self.aliases.iter().filter_map(|(alias, _)| {
-            Some((alias.clone(), symbol(alias, &mut grammar.terminals).terminal()?))
-        });
-        let aliases = aliases.collect();
+
+        let aliases = self.aliases.iter().map(|(alias, _)| (alias, symbols.get(alias)));
+        let aliases =
+            aliases.filter_map(|(alias, of)| Some((alias.clone(), of.terminal()?))).collect();
+        let grammar = symbols.grammar;
         let terminals = grammar.terminals.ids().map(|id| levels.get(&id.into()).copied()).collect();
-        let precedence = Precedence { terminals, rules };
+        let precedence = Precedence { terminals, rules: rule_levels };
         Ok(Definition { grammar, precedence, aliases, notes: self.notes })
     }
 
@@ -115,6 +95,43 @@ impl Named {
 
     fn note(&mut self, line: usize, message: String) {
         self.notes.push(ReadError { line, message });
+    }
+}
+
+/// Makes names into the symbols of a grammar.
+struct Symbols<'a> {
+    grammar: Grammar,
+    known: HashMap<&'a str, Symbol>,
+    aliases: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Symbols<'a> {
+    /// Begins with the nonterminals, which are the names that have rules.
+    fn new(named: &'a Named) -> Result<Self, ReadError> {
+        let mut grammar = Grammar { nonterminals: Table::new(), ..Grammar::new("") };
+        let mut known = HashMap::from([("#", Symbol::from(END))]);
+        for NamedRule { line, lhs, .. } in &named.rules {
+            if lhs == "#" {
+                return fail(*line, "`#` is the end of the input");
+            }
+            known.entry(lhs).or_insert_with(|| grammar.nonterminals.push(lhs.clone()).into());
+        }
+        if let Some((line, name)) = &named.start {
+            let Some(start) = grammar.nonterminal(name) else {
+                return fail(*line, format!("the start symbol `{name}` has no rule"));
+            };
+            grammar.start = start;
+        }
+        let aliases = named.aliases.iter().map(|(alias, name)| (&**alias, &**name)).collect();
+        Ok(Symbols { grammar, known, aliases })
+    }
+
+    /// A name that is new becomes a terminal.
+    fn get(&mut self, name: &'a str) -> Symbol {
+        // `%token END 0 "end of file"` takes two steps: from the string to `END`, and on to `#`.
+        let follow = |name| self.aliases.get(name).copied().unwrap_or(name);
+        let name = follow(follow(name));
+        *self.known.entry(name).or_insert_with(|| self.grammar.terminals.push(name.into()).into())
     }
 }
 

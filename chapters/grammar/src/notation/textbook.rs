@@ -88,33 +88,38 @@ fn statements(text: &str) -> Result<(Vec<Statement>, Vec<Directive<'_>>), ReadEr
             continue;
         }
         for text in split_rules(without_number(text)) {
-            let located = |text| pieces(text).into_iter().map(|piece| (line, piece));
             if let Some((lhs, rest)) = head(text, ARROWS) {
-                statements.push(Statement { line, lhs: primes(lhs), pieces: Vec::new() });
-                text_of_last(&mut statements).extend(located(rest));
-                continue;
-            }
-            let after_arrow = SURE_ARROWS.iter().find_map(|arrow| text.strip_prefix(arrow));
-            let last = statements.last().map(|last| last.pieces.last().map(|(_, piece)| piece));
-            let is_open = matches!(last, Some(None | Some(Piece::Bar)));
-            if last.is_none() || !(is_open || after_arrow.is_some() || text.starts_with(['|', ';']))
-            {
+                statements.push(Statement { line, lhs: primes(lhs), pieces: located(line, rest) });
+            } else if !statements.last_mut().is_some_and(|last| last.continue_with(line, text)) {
                 return fail(line, not_a_rule(text));
             }
-            let is_first = last == Some(None);
-            let pieces = text_of_last(&mut statements);
-            pieces.extend(after_arrow.map(|_| (line, Piece::Bar)));
-            // A bar at the end of one line and another at the start of the next are one bar.
-            let text =
-                if is_open && !is_first { text.strip_prefix('|').unwrap_or(text) } else { text };
-            pieces.extend(located(after_arrow.unwrap_or(text)));
         }
     }
     Ok((statements, directives))
 }
 
-fn text_of_last(statements: &mut [Statement]) -> &mut Vec<(usize, Piece)> {
-    &mut statements.last_mut().expect("there is a rule").pieces
+impl Statement {
+    /// Adds a line that names no nonterminal. Returns whether it can be part of this statement.
+    fn continue_with(&mut self, line: usize, text: &str) -> bool {
+        if let Some(rest) = SURE_ARROWS.iter().find_map(|arrow| text.strip_prefix(arrow)) {
+            self.pieces.push((line, Piece::Bar));
+            self.pieces.extend(located(line, rest));
+            return true;
+        }
+        let text = match self.pieces.last() {
+            None => text,
+            // A bar at the end of one line and another at the start of the next are one bar.
+            Some((_, Piece::Bar)) => text.strip_prefix('|').unwrap_or(text),
+            Some(_) if text.starts_with(['|', ';']) => text,
+            Some(_) => return false,
+        };
+        self.pieces.extend(located(line, text));
+        true
+    }
+}
+
+fn located(line: usize, text: &str) -> Vec<(usize, Piece)> {
+    pieces(text).into_iter().map(|piece| (line, piece)).collect()
 }
 
 fn not_a_rule(text: &str) -> &'static str {
@@ -216,13 +221,7 @@ pub fn primes(name: &str) -> String {
 /// A `;` or `.` that ends every one of several rules is punctuation, not a terminal.
 fn drop_terminators(statements: &mut [Statement]) {
     for mark in [';', '.'] {
-        let ends = |statement: &Statement| {
-            statement
-                .pieces
-                .last()
-                .and_then(|(_, piece)| piece.bare())
-                .is_some_and(|w| w.ends_with(mark))
-        };
+        let ends = |statement: &Statement| matches!(statement.pieces.last(), Some((_, Piece::Bare(word))) if word.ends_with(mark));
         if statements.len() > 1 && statements.iter().all(ends) {
             for statement in statements.iter_mut() {
                 if let Some((_, Piece::Bare(word))) = statement.pieces.last_mut() {

@@ -7,10 +7,9 @@
 
 mod table;
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use phasebook_core::support::Table;
+use phasebook_core::support::{FxHashSet, Table};
 use phasebook_core::theory::{Dfa, Token};
 
 use crate::automata::Automata;
@@ -52,7 +51,7 @@ pub struct Jam {
 /// quadratic time on a long run of `a`s. The idea is Reps's.
 #[derive(Default)]
 struct DeadEnds {
-    pairs: HashSet<(u32, usize)>,
+    pairs: FxHashSet<(u32, usize)>,
     furthest: usize,
 }
 
@@ -62,11 +61,10 @@ impl Engine {
     }
 
     pub fn start(&self) -> Run<'_> {
-        let saved_conditions = Vec::new();
         Run {
             engine: self,
             condition: INITIAL,
-            saved_conditions,
+            saved_conditions: Vec::new(),
             at_line_start: true,
             is_over: false,
         }
@@ -100,22 +98,33 @@ impl Run<'_> {
             } else if spec.has_no_default && rule == spec.default_rule() {
                 return Err(Jam { at, cause: "no rule matches, and `nodefault` is set" });
             }
-            self.at_line_start = piece[at..end].last().map_or(self.at_line_start, |&b| b == b'\n');
+            self.pass(&piece[at..end]);
             report(rule, at..end);
             self.act(rule, at)?;
             at = end;
         }
-        // An `<<EOF>>` rule that switches conditions hands over to the next one's.
+        if is_last {
+            self.finish(at, report)?;
+        }
+        Ok(at)
+    }
+
+    /// Runs the `<<EOF>>` rule. One that switches conditions hands over to the next one's.
+    fn finish(
+        &mut self,
+        at: usize,
+        mut report: impl FnMut(Token, Range<usize>),
+    ) -> Result<(), Jam> {
         let mut ended = Vec::new();
-        while is_last && !self.is_over {
+        while !self.is_over {
             ended.push(self.condition);
-            if let Some(rule) = spec.conditions[self.condition].at_end {
+            if let Some(rule) = self.engine.spec.conditions[self.condition].at_end {
                 report(rule, at..at);
                 self.act(rule, at)?;
             }
             self.is_over |= ended.contains(&self.condition);
         }
-        Ok(at)
+        Ok(())
     }
 
     /// Runs the table for as long as it knows what to do. Returns where the match in hand began.
@@ -126,21 +135,12 @@ impl Run<'_> {
         boundaries: &mut [(u32, u32); BATCH],
         report: &mut impl FnMut(Token, Range<usize>),
     ) -> usize {
-        let Rows { entries, columns, starts, .. } = &self.engine.rows;
-        let (first, mut row) = (start, starts[self.condition][usize::from(self.at_line_start)]);
+        let rows = &self.engine.rows;
+        let (first, mut row) =
+            (start, rows.starts[self.condition][usize::from(self.at_line_start)]);
         for (base, batch) in (first..).step_by(BATCH).zip(piece[first..].chunks(BATCH)) {
-            let (mut count, mut is_stuck) = (0, false);
-            for (offset, &byte) in (0..).zip(batch) {
-                let entry = entries[row as usize + usize::from(columns[usize::from(byte)])];
-                if entry.next == NONE {
-                    is_stuck = true;
-                    break;
-                }
-                // Always written, but kept only if a match has ended.
-                boundaries[count % BATCH] = (offset, entry.ends);
-                count += usize::from(entry.ends != NONE);
-                row = entry.next;
-            }
+            let (count, is_stuck);
+            (row, count, is_stuck) = run_batch(rows, row, batch, boundaries);
             for &(offset, rule) in &boundaries[..count] {
                 let end = base + offset as usize;
                 report(Token(rule), start..end);
@@ -150,8 +150,8 @@ impl Run<'_> {
                 break;
             }
         }
-        self.condition = self.engine.rows.about(row).next as usize;
-        self.at_line_start = piece[first..start].last().map_or(self.at_line_start, |&b| b == b'\n');
+        self.condition = rows.condition(row);
+        self.pass(&piece[first..start]);
         start
     }
 
@@ -173,8 +173,8 @@ impl Run<'_> {
                 break;
             }
             (row, at) = (entry.next, at + 1);
-            if rows.about(row).ends != NONE {
-                best = Some((Token(rows.about(row).ends), at));
+            if let Some(rule) = rows.accept(row) {
+                best = Some((rule, at));
                 since_best.clear();
             } else if at.is_multiple_of(CHECKPOINT) && at < piece.len() {
                 if dead_ends.pairs.contains(&(row, at)) {
@@ -184,19 +184,30 @@ impl Run<'_> {
             }
         }
         let (rule, end) = best.filter(|_| is_last || at < piece.len())?;
-        dead_ends.furthest = since_best.last().map_or(0, |pair| pair.1).max(dead_ends.furthest);
-        dead_ends.pairs.extend(since_best);
+        for (row, at) in since_best {
+            dead_ends.pairs.insert((row, at));
+            dead_ends.furthest = dead_ends.furthest.max(at);
+        }
         let split = self.engine.splits[rule].as_ref();
         Some((rule, split.map_or(end, |split| start + head_length(split, &piece[start..end]))))
+    }
+
+    /// Notes whether the matches in `text` end a line.
+    fn pass(&mut self, text: &[u8]) {
+        if let Some(&last) = text.last() {
+            self.at_line_start = last == b'\n';
+        }
     }
 
     fn act(&mut self, rule: Token, at: usize) -> Result<(), Jam> {
         let action = &self.engine.spec.rules[rule].action;
         for &change in &action.changes {
-            self.saved_conditions
-                .extend(matches!(change, Change::Push(_)).then_some(self.condition));
             self.condition = match change {
-                Change::Begin(condition) | Change::Push(condition) => condition,
+                Change::Begin(condition) => condition,
+                Change::Push(condition) => {
+                    self.saved_conditions.push(self.condition);
+                    condition
+                }
                 Change::Pop => {
                     let cause = "`yy_pop_state` finds no start condition to go back to";
                     self.saved_conditions.pop().ok_or(Jam { at, cause })?
@@ -206,6 +217,29 @@ impl Run<'_> {
         self.is_over = action.returns == Some(Return::EndOfInput);
         Ok(())
     }
+}
+
+/// The fast loop. Notes the offset and rule of each match that ends, and returns the last row, the
+/// number of matches, and whether the table is stuck. Kept apart, it has the registers to itself.
+#[inline(never)]
+fn run_batch(
+    rows: &Rows,
+    mut row: u32,
+    batch: &[u8],
+    boundaries: &mut [(u32, u32); BATCH],
+) -> (u32, usize, bool) {
+    let (entries, mut count) = (&rows.entries[..], 0);
+    for (offset, &byte) in batch.iter().enumerate() {
+        let entry = entries[row as usize + usize::from(rows.columns[usize::from(byte)])];
+        if entry.next == NONE {
+            return (row, count, true);
+        }
+        // Always written, but kept only if a match has ended. The `%` saves a bounds check.
+        boundaries[count % BATCH] = (offset as u32, entry.ends);
+        count += usize::from(entry.ends != NONE);
+        row = entry.next;
+    }
+    (row, count, false)
 }
 
 /// The longest prefix of `text` that the head matches and that leaves a match of the context.

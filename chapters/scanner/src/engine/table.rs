@@ -22,6 +22,7 @@ pub struct Rows {
     /// A row has an entry for each letter, then one whose `next` is the state's start condition
     /// and whose `ends` is the rule that the state accepts.
     pub entries: Vec<Entry>,
+    /// Each byte's letter.
     pub columns: [u8; 256],
     pub letters: usize,
     /// For each condition, the row to start from within a line, and at the start of one.
@@ -37,8 +38,7 @@ impl Rows {
         let mut rows = Rows { entries: Vec::new(), columns, letters, starts: Vec::new() };
         for (condition, &[within, at_start]) in automata.starts.iter().enumerate() {
             let first = rows.add(&automata.dfas[within], &alphabet, condition);
-            let is_same = within == at_start;
-            let second = if is_same {
+            let second = if within == at_start {
                 first
             } else {
                 rows.add(&automata.dfas[at_start], &alphabet, condition)
@@ -49,9 +49,15 @@ impl Rows {
         rows
     }
 
-    /// The entry that describes the state itself.
-    pub fn about(&self, row: u32) -> Entry {
-        self.entries[row as usize + self.letters]
+    /// The start condition that a row belongs to.
+    pub fn condition(&self, row: u32) -> usize {
+        self.entries[row as usize + self.letters].next as usize
+    }
+
+    /// The rule that a row's state accepts.
+    pub fn accept(&self, row: u32) -> Option<Token> {
+        let rule = self.entries[row as usize + self.letters].ends;
+        (rule != NONE).then_some(Token(rule))
     }
 
     /// Adds a row for each state, and returns one more to start from. That one accepts nothing,
@@ -71,41 +77,46 @@ impl Rows {
 
     /// Where an accepting state has no move, fills in the first move of the next match.
     fn link(&mut self, spec: &Spec, automata: &Automata) {
-        let width = self.letters + 1;
-        // For each row, whether a newline leads into it, and whether any other byte does.
-        let mut entered = vec![[false; 2]; self.entries.len() / width];
-        for row in self.entries.chunks(width) {
-            for (column, entry) in row[..self.letters].iter().enumerate() {
-                let is_newline = column == usize::from(self.columns[usize::from(b'\n')]);
-                if entry.next != NONE {
-                    entered[entry.next as usize / width][usize::from(is_newline)] = true;
-                }
-            }
-        }
-        for (row, [by_other, by_newline]) in (0..).step_by(width).zip(entered) {
-            let Entry { next: condition, ends: rule } = self.about(row as u32);
-            let Some(after) = plain_successor(spec, automata, Token(rule), condition as usize)
-            else {
+        let rows = (0..).step_by(self.letters + 1);
+        for (row, [by_other, by_newline]) in rows.zip(self.ways_in()) {
+            let Some(rule) = self.accept(row) else { continue };
+            let Some(after) = plain_successor(spec, automata, rule, self.condition(row)) else {
                 continue;
             };
-            let starts = self.starts[after];
-            if by_other && by_newline && starts[0] != starts[1] {
+            // The row may not tell whether the next match begins a line, and that may matter.
+            let [within_line, at_line_start] = self.starts[after];
+            if by_other && by_newline && within_line != at_line_start {
                 continue;
             }
-            let start = starts[usize::from(by_newline)] as usize;
+            let start = if by_newline { at_line_start } else { within_line };
             for column in 0..self.letters {
-                if self.entries[row + column].next == NONE {
-                    self.entries[row + column] =
-                        Entry { ends: rule, ..self.entries[start + column] };
+                let first_move = self.entries[start as usize + column].next;
+                let entry = &mut self.entries[row as usize + column];
+                if entry.next == NONE {
+                    *entry = Entry { next: first_move, ends: rule.0 };
                 }
             }
         }
+    }
+
+    /// For each row, whether a byte other than a newline leads into it, and whether a newline does.
+    fn ways_in(&self) -> Vec<[bool; 2]> {
+        let (width, newline) = (self.letters + 1, usize::from(self.columns[usize::from(b'\n')]));
+        let mut ways = vec![[false; 2]; self.entries.len() / width];
+        for row in self.entries.chunks(width) {
+            for (column, entry) in row[..self.letters].iter().enumerate() {
+                if entry.next != NONE {
+                    ways[entry.next as usize / width][usize::from(column == newline)] = true;
+                }
+            }
+        }
+        ways
     }
 }
 
 /// The condition after a match of `rule`, if that is all that the engine has to know of it.
 fn plain_successor(spec: &Spec, automata: &Automata, rule: Token, now: usize) -> Option<usize> {
-    let action = &spec.rules.get(rule)?.action;
+    let action = &spec.rules[rule].action;
     let stops = action.returns == Some(Return::EndOfInput)
         || (spec.has_no_default && rule == spec.default_rule());
     if stops || automata.splits[rule].is_some() {

@@ -127,7 +127,13 @@ const SUBSET_SKILLS: &[Skill] = &[
     Skill {
         name: "the state limit",
         points: 1,
-        curated: &["// max_states = 80\n(a|b)*a(a|b){4}", "// max_states = 100\n(a|b)*a(a|b){30}"],
+        curated: &[
+            "// max_states = 80\n(a|b)*a(a|b){4}",
+            // States come two at a time, so the count steps over one of these two limits.
+            "// max_states = 100\n(a|b)*a(a|b){9}",
+            "// max_states = 101\n(a|b)*a(a|b){9}",
+            "// max_states = 100\n(a|b)*a(a|b){30}",
+        ],
         generated: 2,
         generate: |rng| format!("// max_states = 100\n(a|b)*b(a|b){{{}}}", rng.u8(25..35)),
     },

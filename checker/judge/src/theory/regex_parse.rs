@@ -19,11 +19,33 @@ pub const EXAM: Exam = Exam { id: "regex-parse", skills: SKILLS, pose, shrink: p
 /// Leaves room for a solution that spells out every class and count.
 const MAX_ANSWER_SIZE: usize = 100_000;
 
+/// More groups than may be nested, for a parser that counts how deep it is but never counts down.
+const MANY_GROUPS: &str = "\
+    ((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))\
+    ((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))\
+    ((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))\
+    ((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))\
+    ((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))\
+    ((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))((((((((((a))))))))))\
+    ((((((((((a))))))))))((((((((((a))))))))))";
+
 const SKILLS: &[Skill] = &[
     Skill {
         name: "precedence",
         points: 2,
-        curated: &["a", "ab", "a|b", "ab|c", "a|bc", "ab*", "(ab)*", "a(b|c)d", "a|b|c", "((a))"],
+        curated: &[
+            "a",
+            "ab",
+            "a|b",
+            "ab|c",
+            "a|bc",
+            "ab*",
+            "(ab)*",
+            "a(b|c)d",
+            "a|b|c",
+            "((a))",
+            MANY_GROUPS,
+        ],
         generated: 20,
         generate: |rng| Shape { postfixes: &["*"], ..Shape::PLAIN }.generate(rng),
     },
@@ -53,6 +75,8 @@ const SKILLS: &[Skill] = &[
             "[a-]",
             "[^-a]",
             "[a^]",
+            "[[:a]",
+            "[[::]",
             "[.*(|]",
             "[\"]",
             "a]",
@@ -161,7 +185,9 @@ fn same_words(expected: &Dfa, regex: &Regex) -> Result<(), Mistake> {
 
 /// Whether the trait's documentation settles what the pattern means. The reference reads more.
 fn is_in_contract(pattern: &str) -> bool {
-    let beyond = ["(?", "[:", "{-}", "{+}", "--", "]-"].iter().any(|mark| pattern.contains(mark));
+    let beyond = ["(?", "{-}", "{+}", "--", "]-"].iter().any(|mark| pattern.contains(mark));
+    let mut names = pattern.split("[:").skip(1).filter_map(|rest| rest.split_once(":]"));
+    let has_named_class = names.any(|(name, _)| !name.is_empty());
     let is_anchored = pattern.starts_with('^') || pattern.ends_with('$');
     let has_chained_range =
         pattern.as_bytes().windows(4).any(|w| w[0] == b'-' && w[2] == b'-' && w[3] != b']');
@@ -172,5 +198,10 @@ fn is_in_contract(pattern: &str) -> bool {
         [next, ..] => b"ntr".contains(next) || !next.is_ascii_alphanumeric(),
         [] => true,
     };
-    pattern.is_ascii() && !beyond && !is_anchored && !has_chained_range && escapes.all(is_known)
+    pattern.is_ascii()
+        && !beyond
+        && !has_named_class
+        && !is_anchored
+        && !has_chained_range
+        && escapes.all(is_known)
 }
