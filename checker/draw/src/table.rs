@@ -6,7 +6,7 @@ use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Style};
 
-use crate::escape;
+use crate::{escape, latex};
 
 /// Rows of plain text under a header. A cell may have several lines. It displays as [`Self::text`].
 ///
@@ -65,22 +65,14 @@ impl Table {
     pub fn markdown(&self) -> String {
         let rows = self.escaped(escape::markdown).map(|row| format!("| {} |\n", row.join(" | ")));
         let mut lines: Vec<String> = rows.collect();
-        lines.insert(1, format!("|{}\n", self.alignments("---|", "--:|")));
+        let rule = |column| if self.right.contains(&column) { "--:|" } else { "---|" };
+        lines.insert(1, format!("|{}\n", String::from_iter((0..self.header.len()).map(rule))));
         lines.concat()
     }
 
-    /// A `tabular`, which needs no package.
+    /// It needs no package. A long table is cut into pages, and a wide one is wrapped.
     pub fn latex(&self) -> String {
-        let cell = |text: &str| match escape::latex(text) {
-            lines if lines.contains('\n') => {
-                let lines = lines.replace('\n', r"\\");
-                format!(r"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{lines}\end{{tabular}}")
-            }
-            line => line,
-        };
-        let rows = self.escaped(cell).map(|row| row.join(" & ") + " \\\\ \\hline\n");
-        let (columns, rows) = (self.alignments("l|", "r|"), String::from_iter(rows));
-        format!("\\begin{{tabular}}{{|{columns}}} \\hline\n{rows}\\end{{tabular}}\n")
+        latex::table(self, |column| self.right.contains(&column))
     }
 
     /// A marked cell has the class `marked`.
@@ -106,12 +98,6 @@ impl Table {
     fn escaped(&self, escape: impl Fn(&str) -> String) -> impl Iterator<Item = Vec<String>> {
         let rows = std::iter::once(&self.header).chain(&self.rows);
         rows.map(move |row| row.iter().map(|cell| escape(cell)).collect())
-    }
-
-    fn alignments(&self, left: &str, right: &str) -> String {
-        (0..self.header.len())
-            .map(|at| if self.right.contains(&at) { right } else { left })
-            .collect()
     }
 }
 

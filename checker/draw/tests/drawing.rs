@@ -1,4 +1,5 @@
 use phasebook_draw::graph::{Direction, Graph, MAX_DRAWN_PARTS, Shape};
+use phasebook_draw::latex;
 use phasebook_draw::table::Table;
 use phasebook_draw::theory::forest;
 
@@ -68,4 +69,20 @@ fn a_huge_graph_is_only_written_as_dot() {
     }
     assert_eq!(graph.svg(), None);
     assert!(graph.dot().contains(&format!("n{MAX_DRAWN_PARTS} ")));
+}
+
+#[test]
+fn latex_has_only_what_pdflatex_can_set() {
+    assert_eq!(latex::text("α ≤ b!`"), r"$\alpha$ $\leq$ b!{}`");
+    assert_eq!(latex::paragraph("Use `a_b`."), "\\noindent Use \\texttt{a\\symbol{95}b}.\n");
+    assert!(latex::code(r"A -> \{ λ").contains(r"A\ -{}>{}\ \symbol{92}\symbol{123}\ $\lambda$"));
+}
+
+#[test]
+fn a_latex_table_is_cut_into_pages_and_wrapped() {
+    let long = Table::new(["head"]).with_rows((0..30).map(|_| ["a\nb\nc"])).latex();
+    assert_eq!((long.matches("head").count(), long.matches(r"a\\b\\c").count()), (3, 30));
+    let wide =
+        |words: usize| Table::new(["a", "b"]).with_rows([["1", &"word ".repeat(words)]]).latex();
+    assert!(wide(10).contains("{|l|l|}") && wide(40).contains(r"{|l|p{0.90\linewidth}|}"));
 }

@@ -82,7 +82,7 @@ impl Graph {
         Some(svg::render(self, &layout::lay_out(self)?))
     }
 
-    /// A `tikzpicture`. `None` if the graph is past [`MAX_DRAWN_PARTS`].
+    /// A `tikzpicture`, shrunk to fit the page. `None` if the graph is past [`MAX_DRAWN_PARTS`].
     pub fn tikz(&self) -> Option<String> {
         Some(tikz::render(self, &layout::lay_out(self)?))
     }

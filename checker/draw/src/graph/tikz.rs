@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Point};
 use super::{Direction, Graph, Shape};
-use crate::escape;
+use crate::latex;
 
 pub fn render(graph: &Graph, layout: &Layout) -> String {
     let mut tikz =
@@ -27,13 +27,13 @@ pub fn render(graph: &Graph, layout: &Layout) -> String {
         tikz += &format!("\\draw[{tip}] ({}){segments};\n", curve.start);
         tikz += &text(&curve.label, curve.label_centre, "center");
     }
-    tikz + "\\end{tikzpicture}\n"
+    latex::fitted(&(tikz + "\\end{tikzpicture}"))
 }
 
 fn text(label: &str, centre: Point, align: &str) -> String {
     if label.is_empty() {
         return String::new();
     }
-    let lines = escape::latex(label).replace('\n', r"\\");
+    let lines = latex::text(label).replace('\n', r"\\");
     format!("\\node[align={align}] at ({centre}) {{{lines}}};\n")
 }
