@@ -1,8 +1,8 @@
 //! A document, and its four renderings. All its strings are plain text.
 
-use phasebook_draw::escape;
 use phasebook_draw::graph::Graph;
 use phasebook_draw::table::Table;
+use phasebook_draw::{escape, latex};
 
 use crate::Detail;
 
@@ -18,6 +18,8 @@ pub struct Document {
 pub enum Block {
     Heading(String),
     Text(String),
+    /// Advice about a command's flags, to be left out where there are none.
+    Tip(String),
     /// Lines that keep their layout.
     Code(String),
     Table(Table),
@@ -73,6 +75,10 @@ impl Document {
         self.blocks.push(Block::Text(text.to_string()));
     }
 
+    pub fn tip(&mut self, text: impl ToString) {
+        self.blocks.push(Block::Tip(text.to_string()));
+    }
+
     pub fn code(&mut self, text: impl ToString) {
         self.blocks.push(Block::Code(text.to_string().trim_end().to_owned()));
     }
@@ -124,12 +130,13 @@ impl Block {
                 format!("{}\n{}\n", escape::text(text), "─".repeat(text.chars().count()))
             }
             (Block::Heading(text), Markdown) => format!("## {}\n", escape::markdown(text)),
-            (Block::Heading(text), Latex) => format!("\\subsection*{{{}}}\n", escape::latex(text)),
+            (Block::Heading(text), Latex) => format!("\\subsection*{{{}}}\n", latex::text(text)),
             (Block::Heading(text), Html) => format!("<h4>{}</h4>\n", escape::html(text)),
 
+            (Block::Tip(text), _) => Block::Text(text.clone()).render(format),
             (Block::Text(text) | Block::Code(text), Text) => escape::text(text) + "\n",
             (Block::Text(text), Markdown) => escape::markdown(text) + "\n",
-            (Block::Text(text), Latex) => escape::latex(text) + "\n",
+            (Block::Text(text), Latex) => latex::paragraph(text),
             (Block::Text(text), Html) => format!("<p>{}</p>\n", escape::html(text)),
 
             (Block::Code(text), Markdown) => {
@@ -137,11 +144,7 @@ impl Block {
                     "`".repeat(text.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
                 format!("{fence}text\n{}\n{fence}\n", escape::text(text))
             }
-            (Block::Code(text), Latex) => {
-                let lines = text.lines().map(|line| format!("\\mbox{{}}{}", escape::latex(line)));
-                let lines = lines.collect::<Vec<_>>().join("\\\\\n").replace("  ", "\\ \\ ");
-                format!("\\begin{{flushleft}}\\ttfamily\n{lines}\n\\end{{flushleft}}\n")
-            }
+            (Block::Code(text), Latex) => latex::code(text),
             (Block::Code(text), Html) => format!("<pre>{}</pre>\n", escape::html(text)),
 
             (Block::Steps(Steps { frames, .. }), Html) if !frames.is_empty() => {
@@ -157,7 +160,7 @@ impl Block {
             (Block::Table(table) | Block::Steps(Steps { table, .. }), _) => match format {
                 Text => table.text(),
                 Markdown => table.markdown(),
-                Latex => format!("\\medskip\\noindent\n{}\\medskip\n", table.latex()),
+                Latex => table.latex(),
                 Html => table.html(),
             },
 

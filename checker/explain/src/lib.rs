@@ -87,45 +87,63 @@ pub struct Detail {
     pub frames: bool,
 }
 
+/// What the top-down and the bottom-up analysis of a grammar both have to tell.
+pub trait Findings {
+    /// What was assumed in reading the grammar, and what was left out of it.
+    fn notes(&self) -> &[String];
+    /// Whether a sentence was given, and rejected.
+    fn rejects(&self) -> bool;
+    fn for_scripts(&self) -> serde_json::Value;
+    fn for_people(&self) -> Result<Document, Error>;
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     pub message: String,
     /// The bytes of the pattern or file that are at fault.
     pub span: Option<Range<usize>>,
+    /// The commands' flag that raises the limit that was passed. Where there are no flags, as in a
+    /// notebook's cell, clear it before the error is shown.
+    pub flag: Option<&'static str>,
 }
 
 impl Error {
     /// With the place underlined in `source`, if it has one.
     pub fn render(&self, name: &str, source: &str, colour: bool) -> String {
-        let Some(span) = self.span.clone() else { return format!("error: {}", self.message) };
-        let report =
-            Report { message: &self.message, labels: vec![(span, "")], ..Report::default() };
+        let Some(span) = self.span.clone() else { return format!("error: {self}") };
+        let message = &self.to_string();
+        let report = Report { message, labels: vec![(span, "")], ..Report::default() };
         report.render(name, source, colour)
     }
 
     fn new(message: impl Into<String>) -> Error {
-        Error { message: message.into(), span: None }
+        Error { message: message.into(), span: None, flag: None }
     }
 
-    fn on_line(source: &str, ReadError { line, message }: ReadError) -> Error {
+    fn on_line(source: &str, error: ReadError) -> Error {
+        // The readers take a lone carriage return as a line's end, but an excerpt does not.
+        if source.lines().any(|line| line.contains('\r')) {
+            return Error::new(error.to_string());
+        }
+        let ReadError { line, message } = error;
         let mut lines = source.split_inclusive('\n');
         let start: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
         let span = lines.next().map(|text| start..start + text.trim_end().len());
-        Error { message, span }
+        Error { message, span, flag: None }
     }
 
     fn too_many_states(what: &str, limits: Limits) -> Error {
         let limit = limits.max_states;
-        Error::new(format!(
-            "{what} grows past the limit of {limit} states; `--max-states` raises it"
-        ))
+        Error::past_limit(format!("{what} grows past the limit of {limit} states"), "--max-states")
     }
 
     fn too_many_words(limits: Limits) -> Error {
         let limit = limits.max_words;
-        Error::new(format!(
-            "the sets grow past the limit of {limit} words; `--max-words` raises it"
-        ))
+        Error::past_limit(format!("the sets grow past the limit of {limit} words"), "--max-words")
+    }
+
+    fn past_limit(message: String, flag: &'static str) -> Error {
+        Error { flag: Some(flag), ..Error::new(message) }
     }
 }
 
@@ -151,8 +169,10 @@ fn conflicts_to_list(is_asked: bool) -> usize {
 fn note_unlisted(document: &mut Document, conflicts: usize, is_asked: bool) {
     let listed = conflicts_to_list(is_asked);
     if conflicts > listed {
-        let more = if is_asked { "" } else { " `--show conflicts` lists more." };
-        document.text(format!("Those are the first {listed}.{more}"));
+        document.text(format!("Those are the first {listed}."));
+        if !is_asked {
+            document.tip("`--show conflicts` lists more.");
+        }
     }
 }
 
@@ -175,7 +195,8 @@ impl Default for Limits {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.message)?;
+        self.flag.map_or(Ok(()), |flag| write!(f, "; `{flag}` raises it"))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use fastrand::Rng;
+use phasebook_explain::Findings;
 use phasebook_explain::lr::{Analysis, Method, Options};
 use phasebook_pipeline::theory::Theory;
 

@@ -7,7 +7,7 @@ use phasebook_pipeline::theory::Theory;
 use serde_json::{Value, json};
 
 fn pattern(text: &str) -> Result<regex::Analysis, String> {
-    regex::Analysis::new(&Theory::reference(), text, Limits::default()).map_err(|e| e.message)
+    regex::Analysis::new(&Theory::reference(), text, Limits::default()).map_err(|e| e.to_string())
 }
 
 #[track_caller]
@@ -19,7 +19,7 @@ fn matches(text: &str, yes: &[&str], no: &[&str]) {
 
 fn summary(text: &str, options: grammar::Options) -> Result<Value, String> {
     let analysis = grammar::Analysis::new(&Theory::reference(), text, options);
-    analysis.map(|analysis| analysis.summary()).map_err(|error| error.message)
+    analysis.map(|analysis| analysis.summary()).map_err(|error| error.to_string())
 }
 
 fn sets(text: &str) -> Value {
@@ -28,7 +28,7 @@ fn sets(text: &str) -> Value {
 
 fn table(text: &str, options: lr::Options) -> Result<Value, String> {
     let analysis = lr::Analysis::new(&Theory::reference(), text, options);
-    analysis.map(|analysis| analysis.summary()).map_err(|error| error.message)
+    analysis.map(|analysis| analysis.summary()).map_err(|error| error.to_string())
 }
 
 fn tokens(spec: &str, input: &str) -> String {
@@ -62,6 +62,36 @@ fn patterns_mean_what_they_do_in_flex() {
     assert_eq!(tokens("AB a|b\n%%\nx{AB}+ return X;", "xab"), r#"X"xab""#);
     matches("(?i:[^a]b)(?x: c /* d */ )(?#e)", &["bBc"], &["Abc", "bbC"]);
     matches(r"[[:^alpha:]]{-}[0-8]{+}[x]\101", &["9A", "xA"], &["1A", "aA"]);
+}
+
+#[test]
+fn the_syntax_beyond_the_exercise_means_what_it_does_in_flex() {
+    for (short, long) in [
+        ("[[:alnum:]]", "[0-9A-Za-z]"),
+        ("[[:alpha:]]", "[A-Za-z]"),
+        ("[[:blank:]]", r"[ \t]"),
+        ("[[:cntrl:]]", r"[\x00-\x1f\x7f]"),
+        ("[[:digit:]]", "[0-9]"),
+        ("[[:graph:]]", "[!-~]"),
+        ("[[:lower:]]", "[a-z]"),
+        ("[[:print:]]", "[ -~]"),
+        ("[[:punct:]]", r"[!-/:-@\[-`{-~]"),
+        ("[[:space:]]", r"[ \x09-\x0d]"),
+        ("[[:upper:]]", "[A-Z]"),
+        ("[[:xdigit:]]", "[0-9A-Fa-f]"),
+        ("[[:^digit:]]", "[^0-9]"),
+        ("[a-d]{-}[b]{+}[x]", "[acdx]"),
+        (r"\a\b\v\f\0\18", r"\x07\x08\x0b\x0c\x00\x018"),
+        ("(?s:.)(?i:a(?-i:b))", r"[\x00-\xff][Aa]b"),
+        ("a ⋅ b∗ ∪ λ ∪ ϵ", "(ab*)?"),
+    ] {
+        let other = pattern(long).unwrap();
+        let options = regex::Options { other: Some(&other), ..Default::default() };
+        assert_eq!(pattern(short).unwrap().summary(&options)["equivalent"], true, "{short}");
+    }
+    for (text, cause) in [("a b", "blank"), ("a/b", "trailing"), ("[[:word:]]", "no class")] {
+        assert!(pattern(text).err().unwrap().contains(cause), "{text}");
+    }
 }
 
 #[test]
@@ -227,4 +257,18 @@ fn a_new_nonterminal_is_listed_next_to_its_original() {
     let rules = &summary("E -> E + T | T; T -> a | a b", options).unwrap()["rules"];
     let expected = ["E -> T E'", "E' -> + T E'", "E' -> ε", "T -> a T'", "T' -> ε", "T' -> b"];
     assert_eq!(*rules, json!(expected));
+}
+
+#[test]
+fn flags_are_named_only_in_tips() {
+    let theory = Theory::reference();
+    let text = "S -> S a | A; A -> b c | b d";
+    let top_down = grammar::Analysis::new(&theory, text, Default::default()).unwrap().document();
+    let options = lr::Options { method: lr::Method::Slr, ..Default::default() };
+    let text = "S -> L = R | R; L -> * R | id; R -> L";
+    let bottom_up = lr::Analysis::new(&theory, text, options).unwrap().document();
+    let blocks = [top_down.unwrap().blocks, bottom_up.unwrap().blocks].concat();
+    let with_flags =
+        Vec::from_iter(blocks.iter().filter(|b| b.render(Format::Text).contains("`--")));
+    assert!(matches!(with_flags[..], [Block::Tip(_), Block::Tip(_), Block::Tip(_)]));
 }

@@ -2,7 +2,9 @@
 
 use phasebook_core::theory::Goal;
 use phasebook_draw::table::Table;
-use phasebook_explain::{Block, Detail, Document, Error, Format, Limits, grammar, lex, lr, regex};
+use phasebook_explain::{
+    Block, Detail, Document, Error, Findings, Format, Limits, grammar, lex, lr, regex,
+};
 use phasebook_pipeline::theory::Theory;
 
 use crate::{Cell, Shown, html};
@@ -186,19 +188,19 @@ fn is_content(block: &Block) -> bool {
     !matches!(block, Block::Heading(_))
 }
 
+/// A cell has none of the commands' flags, so tips about them are left out.
 fn render(
     mut document: Document,
     keep: Keep,
     notes: impl IntoIterator<Item = impl ToString>,
 ) -> String {
-    document.blocks.retain(keep);
+    document.blocks.retain(|block| keep(block) && !matches!(block, Block::Tip(_)));
     // A drawing says more at a glance than its table does.
     document.blocks.sort_by_key(|block| !is_drawing(block));
     document.render(Format::Html) + &String::from_iter(notes.into_iter().map(html::note))
 }
 
-/// A cell has none of the commands' flags, so advice about them is left out.
-fn explain(mut error: Error, name: &str, source: &str) -> String {
-    error.message.truncate(error.message.find("; `--").unwrap_or(error.message.len()));
-    error.render(name, source, false)
+/// A cell's limits cannot be raised.
+fn explain(error: Error, name: &str, source: &str) -> String {
+    Error { flag: None, ..error }.render(name, source, false)
 }

@@ -74,14 +74,16 @@ impl Analysis {
         ));
         let is_asked = self.options.show.contains(&Part::Conflicts);
 
-        let recursive = left_recursive(grammar);
+        let (recursive, mut tips) = (left_recursive(grammar), BTreeSet::new());
         let mut budget = DERIVATION_BUDGET / (grammar.size() * self.options.k);
         for (id, word, rules) in conflicts(&self.table).take(conflicts_to_list(is_asked)) {
             let firsts = BTreeSet::from_iter(rules.iter().map(|&r| grammar.rules[r].rhs.first()));
             let cause = if recursive.contains(&id) {
-                " It is left-recursive, which `--remove-left-recursion` cures."
+                tips.insert("`--remove-left-recursion` rewrites left-recursive rules.");
+                " It is left-recursive."
             } else if firsts.len() < rules.len() {
-                " They begin alike, which `--left-factor` cures."
+                tips.insert("`--left-factor` rewrites rules that begin alike.");
+                " They begin alike, which left factoring cures."
             } else {
                 ""
             };
@@ -99,6 +101,7 @@ impl Analysis {
             document.code(lines.join("\n"));
         }
         note_unlisted(document, count, is_asked);
+        tips.into_iter().for_each(|tip| document.tip(tip));
     }
 
     /// Why `word` predicts `rule`: its right side gives the first part, and the rest follows.

@@ -14,7 +14,7 @@ use phasebook_pipeline::theory::Theory;
 use serde_json::{Value, json};
 
 use crate::trace::Trace;
-use crate::{Detail, Document, Error, Limits, MAX_LISTED_CONFLICTS, verified};
+use crate::{Detail, Document, Error, Findings, Limits, MAX_LISTED_CONFLICTS, verified};
 use sets::Question;
 use source::Source;
 
@@ -83,16 +83,6 @@ impl Analysis {
         let questions = sets::questions(&source, &options, &sets, &mut lookahead)?;
         let trace = options.sentence.as_ref().map(|text| ll::parse(&source, &table, k, text));
         Ok(Analysis { trace: trace.transpose()?, source, options, is_ll1, sets, table, questions })
-    }
-
-    /// What was assumed in reading the grammar, and what was left out of it.
-    pub fn notes(&self) -> &[String] {
-        &self.source.notes
-    }
-
-    /// Whether a sentence was given, and rejected.
-    pub fn rejects(&self) -> bool {
-        self.trace.as_ref().is_some_and(|trace| !trace.is_accepted)
     }
 
     pub fn summary(&self) -> Value {
@@ -182,6 +172,24 @@ impl Analysis {
         let mut strings: Vec<String> = words.iter().map(|word| self.spell(word)).collect();
         strings.sort();
         strings
+    }
+}
+
+impl Findings for Analysis {
+    fn notes(&self) -> &[String] {
+        &self.source.notes
+    }
+
+    fn rejects(&self) -> bool {
+        self.trace.as_ref().is_some_and(|trace| !trace.is_accepted)
+    }
+
+    fn for_scripts(&self) -> Value {
+        self.summary()
+    }
+
+    fn for_people(&self) -> Result<Document, Error> {
+        self.document()
     }
 }
 

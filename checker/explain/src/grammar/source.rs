@@ -49,9 +49,8 @@ impl Source {
         for &goal in goals {
             let limit = limits.max_size;
             let result = theory.transform.transform(&grammar, goal, limit).ok_or_else(|| {
-                Error::new(format!(
-                    "the grammar grows past the limit of {limit} symbols; `--max-size` raises it"
-                ))
+                let message = format!("the grammar grows past the limit of {limit} symbols");
+                Error::past_limit(message, "--max-size")
             })?;
             verified("transform", result.verify())?;
             grammar = reduce(&result)?.grammar;

@@ -25,7 +25,7 @@ impl Analysis {
     pub(super) fn write_conflicts(&self, document: &mut Document) {
         let is_asked = self.options.show.contains(&Part::Conflicts);
         let listed = conflicts_to_list(is_asked);
-        let grammar = &self.grammar;
+        let (grammar, mut has_spurious) = (&self.grammar, false);
         for Example { conflict, prefix, input, spurious } in self.examples(listed) {
             let (state, next) = (conflict.state, grammar.name(conflict.lookahead));
             let mut lines = vec![format!("In state {}, on {next}:", state.0)];
@@ -37,9 +37,8 @@ impl Analysis {
                         items.find(|item| item.next(grammar) == Some(conflict.lookahead.into()));
                     line.extend(item.map(|item| format!(", for {}", item.show(grammar))));
                 } else if spurious.contains(&action) {
-                    line += &format!(
-                        ", though {next} never follows it here: `--method lalr` sees that"
-                    );
+                    line += &format!(", though {next} never follows it here, as LALR(1) sees");
+                    has_spurious = true;
                 }
                 lines.push(line);
             }
@@ -51,6 +50,9 @@ impl Analysis {
             document.code(lines.join("\n"));
         }
         note_unlisted(document, self.settled.conflicts.len(), is_asked);
+        if has_spurious {
+            document.tip("`--method lalr` builds the LALR(1) table.");
+        }
     }
 
     pub(super) fn conflicts_summary(&self) -> Value {

@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use crate::grammar::source::{self, Source};
 use crate::trace::{self, Trace};
-use crate::{Detail, Document, Error, Limits, counted, verified};
+use crate::{Detail, Document, Error, Findings, Limits, counted, verified};
 
 pub use states::entries;
 
@@ -96,16 +96,6 @@ impl Analysis {
         Ok(Analysis { grammar, notes, options, sets, lr0, lr1, settled, cores, trace })
     }
 
-    /// What was assumed in reading the grammar, and what was left out of it.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
-    /// Whether a sentence was given, and rejected.
-    pub fn rejects(&self) -> bool {
-        self.trace.as_ref().is_some_and(|trace| !trace.is_accepted)
-    }
-
     pub fn summary(&self) -> Value {
         let [shift_reduce, reduce_reduce] = self.conflict_counts();
         let mut summary = json!({
@@ -179,6 +169,24 @@ impl Analysis {
     fn conflict_counts(&self) -> [usize; 2] {
         let counts = [Conflict::shift_reduce, Conflict::reduce_reduce];
         counts.map(|count| self.settled.conflicts.iter().map(count).sum())
+    }
+}
+
+impl Findings for Analysis {
+    fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    fn rejects(&self) -> bool {
+        self.trace.as_ref().is_some_and(|trace| !trace.is_accepted)
+    }
+
+    fn for_scripts(&self) -> Value {
+        self.summary()
+    }
+
+    fn for_people(&self) -> Result<Document, Error> {
+        self.document()
     }
 }
 

@@ -44,6 +44,7 @@ impl Analysis {
         let regex = theory.regex_parse.parse(pattern).map_err(|error| Error {
             message: error.message,
             span: Some(error.at..error.at.saturating_add(1)),
+            flag: None,
         })?;
         verified("regex-parse", regex.verify())?;
         if regex.size() > limits.max_states.saturating_mul(10) {

@@ -6,9 +6,9 @@ use phasebook_explain::grammar::{Analysis, Convention, Options, Part};
 use phasebook_explain::{Limits, MAX_GRAMMAR_SIZE, MAX_WORDS};
 use phasebook_pipeline::theory::Theory;
 
-use super::output::{Output, one_of, refuse, warn};
+use super::output::{Output, one_of};
 use super::phases::run_on;
-use crate::exit::{Outcome, Status};
+use crate::exit::Outcome;
 use crate::io::Source;
 use crate::mine::MineOption;
 
@@ -96,12 +96,6 @@ impl Arguments {
                 ..Limits::default()
             },
         };
-        let analysis = match Analysis::new(theory, &source.text, options) {
-            Ok(analysis) => analysis,
-            Err(error) => return refuse(source, &error),
-        };
-        warn(source, analysis.notes());
-        self.output.print(|| analysis.summary(), || analysis.document())?;
-        Ok(Status::success_if(!analysis.rejects()))
+        self.output.report(source, Analysis::new(theory, &source.text, options))
     }
 }

@@ -4,9 +4,9 @@ use phasebook_explain::lr::{Analysis, Method, Options, Part};
 use phasebook_explain::{Limits, MAX_STATES};
 use phasebook_pipeline::theory::Theory;
 
-use super::output::{Output, one_of, refuse, warn};
+use super::output::{Output, one_of};
 use super::phases::run_on;
-use crate::exit::{Outcome, Status};
+use crate::exit::Outcome;
 use crate::io::Source;
 use crate::mine::MineOption;
 
@@ -56,12 +56,6 @@ impl Arguments {
             detail: self.output.detail(),
             limits: Limits { max_states: self.max_states, ..Limits::default() },
         };
-        let analysis = match Analysis::new(theory, &source.text, options) {
-            Ok(analysis) => analysis,
-            Err(error) => return refuse(source, &error),
-        };
-        warn(source, analysis.notes());
-        self.output.print(|| analysis.summary(), || analysis.document())?;
-        Ok(Status::success_if(!analysis.rejects()))
+        self.output.report(source, Analysis::new(theory, &source.text, options))
     }
 }

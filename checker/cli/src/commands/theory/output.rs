@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use phasebook_draw::escape;
 use phasebook_draw::graph::MAX_DRAWN_PARTS;
-use phasebook_explain::{self as explain, Detail, Document, Error};
+use phasebook_explain::{self as explain, Detail, Document, Error, Findings};
 
 use crate::exit::{Outcome, Status, wrong_call, wrong_input};
 use crate::io::{self, Source};
@@ -46,6 +46,17 @@ impl Output {
     pub fn detail(&self) -> Detail {
         let draws = self.draw || matches!(self.format, Format::Html | Format::Svg | Format::Dot);
         Detail { steps: self.steps, drawings: draws, frames: false }
+    }
+
+    /// Prints what was found in a grammar, or why it was refused.
+    pub fn report(&self, source: &Source, analysis: Result<impl Findings, Error>) -> Outcome {
+        let findings = match analysis {
+            Ok(findings) => findings,
+            Err(error) => return refuse(source, &error),
+        };
+        warn(source, findings.notes());
+        self.print(|| findings.for_scripts(), || findings.for_people())?;
+        Ok(Status::success_if(!findings.rejects()))
     }
 
     /// Prints whichever of the two the format calls for.
