@@ -80,3 +80,14 @@ fn dumps_read_back() {
         assert_eq!(anf.to_string().parse::<anf::Program>(), Ok(anf));
     }
 }
+
+#[test]
+fn a_case_may_recurse_as_deep_as_the_language_promises_but_not_for_ever() {
+    use phasebook_judge::programs::Sample;
+    phasebook_core::support::on_large_stack(|| {
+        let deep = Sample::new("def depth(n) if n < 1 then 0 else 1 + depth(n - 1); depth(10000)");
+        assert_eq!(deep.unwrap().behaviour.output, b"=> 10000\n");
+        let endless = Sample::new("def f(n) 1 + 2 * (3 - f(n)); f(1)");
+        assert!(endless.err().unwrap().contains("stack overflow"));
+    });
+}

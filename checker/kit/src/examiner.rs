@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::anyhow;
 use phasebook_core::runtime::STACK_BYTES;
+use phasebook_core::support::on_large_stack;
 use phasebook_draw::escape::printable;
 use phasebook_exercises::Exercise;
 use phasebook_judge::front::llvm::Executed;
@@ -31,6 +32,12 @@ impl Examiner {
     }
 
     pub fn examine(&self, solution: &Solution) -> Verdict {
+        // A thread's stack is given back when it ends. Starting a process takes time in proportion
+        // to the memory in use, and a judge may have recursed deeply.
+        on_large_stack(|| self.build_and_mark(solution))
+    }
+
+    fn build_and_mark(&self, solution: &Solution) -> Verdict {
         let exercise = solution.exercise;
         let built = std::thread::scope(|scope| {
             let building = scope.spawn(|| self.workshop.build(solution));

@@ -66,7 +66,7 @@ impl Speed {
         let (fresh_whole, fresh_small) = (fresh_build(&whole)?, fresh_build(&small)?);
 
         for exercise in select(&EDITED.map(String::from))? {
-            bench.save_to_verdict(&whole, exercise)?;
+            bench.save_to_verdict(exercise)?;
         }
         let one = bench.grade(self.students, &[ONE.into()])?;
         bench.class_rows(&format!("grade {} students on {ONE}", self.students), &one, fresh_small);
@@ -86,9 +86,17 @@ impl Speed {
 }
 
 impl Bench {
-    /// The median of several saves, each of which changes a function's body.
-    fn save_to_verdict(&mut self, kit: &Path, exercise: &Exercise) -> anyhow::Result<()> {
-        let reference = variants::reference(exercise)?;
+    /// The median of several saves, each of which changes a function's body. The kit is as a learner
+    /// has it by then: solved up to this exercise, and with the tests that the starters bring.
+    fn save_to_verdict(&mut self, exercise: &Exercise) -> anyhow::Result<()> {
+        let kit = &self.folder.path().join("learner");
+        if !kit.exists() {
+            init(&self.phasebook, kit, &[])?;
+        }
+        for earlier in phasebook_exercises::all().iter().take_while(|it| it.id != exercise.id) {
+            write(&kit.join(earlier.path()), &with_tests(earlier)?)?;
+        }
+        let reference = with_tests(exercise)?;
         let method = reference.find(&format!("for {} {{", exercise.type_name()));
         let body = method.and_then(|at| Some(at + reference[at..].find("fn ")?));
         let body = body.and_then(|at| Some(at + reference[at..].find("{\n")? + 1));
@@ -100,7 +108,7 @@ impl Bench {
             ours.push(seconds(
                 Command::new(&self.phasebook).args(["check", exercise.id]).current_dir(kit),
             )?);
-            theirs.push(seconds(&mut cargo(kit, "test"))?);
+            theirs.push(seconds(cargo(kit, "test").arg(format!("{}::", exercise.module())))?);
         }
         // The first save warms both up.
         let median =
@@ -136,6 +144,20 @@ impl Bench {
     }
 }
 
+/// The reference with its starter's tests, which see the starter's imports.
+fn with_tests(exercise: &Exercise) -> anyhow::Result<String> {
+    let reference = variants::reference(exercise)?;
+    let Some((code, tests)) = exercise.starter.split_once("#[cfg(test)]") else {
+        return Ok(reference);
+    };
+    let statements = code.split("\nuse ").skip(1).filter_map(|rest| rest.split_once(';'));
+    let imports: String = statements.map(|(path, _)| format!("use {path};\n")).collect();
+    let solution = exercise.type_name();
+    Ok(format!(
+        "{reference}#[cfg(test)] #[allow(unused)] mod given {{ {imports} use super::{solution}; {tests} }}"
+    ))
+}
+
 /// Downloading is not timed. The build has all the processors, as `grade` does.
 fn fresh_build(kit: &Path) -> anyhow::Result<f64> {
     seconds(&mut cargo(kit, "fetch"))?;
@@ -144,8 +166,10 @@ fn fresh_build(kit: &Path) -> anyhow::Result<f64> {
 
 /// Cargo as a student has it, whatever this checkout is built with.
 fn cargo(kit: &Path, words: &str) -> Command {
-    let mut cargo = workspace::cargo(words);
-    cargo.current_dir(kit).env("RUSTC_WRAPPER", "").env("CARGO_TARGET_DIR", "target");
+    let mut cargo = Command::new("cargo");
+    cargo.args(words.split(' '));
+    // Not an empty wrapper, with which cargo would ask rustc for its version at every call.
+    cargo.current_dir(kit).env_remove("RUSTC_WRAPPER").env("CARGO_TARGET_DIR", "target");
     cargo
 }
 

@@ -52,7 +52,7 @@ fn pose_endless(source: &str) -> Option<Problem> {
     let front = Front::reference();
     let program = front.compile(source).ok()?;
     let stopped = Behaviour { output: Vec::new(), end: Err(Trap::OutOfSteps) };
-    let (expected, _) = record(&program.variants, MAX_CASE_STEPS, |runtime| {
+    let (expected, _) = record(&program.variants, STEPS_BEFORE_STOPPING, |runtime| {
         front.interp.run(&program, program.main(), runtime)
     });
     let question = Question { entry: program.main(), program, max_steps: STEPS_BEFORE_STOPPING };

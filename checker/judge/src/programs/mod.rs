@@ -20,6 +20,10 @@ use crate::Mistake;
 /// A case may make this many calls and loop passes.
 pub const MAX_CASE_STEPS: u64 = 100_000;
 
+/// Room for the 10,000 nested calls that the language promises. Shrinking tries many programs that
+/// recurse for ever, and each would fill a whole stack of the grader's.
+const MAX_CASE_STACK_BYTES: usize = 32 << 20;
+
 /// A program that compiles and ends, with what the tree interpreter makes of it.
 pub struct Sample {
     pub typed: typed::Program,
@@ -34,8 +38,13 @@ impl Sample {
     pub fn new(source: &str) -> Result<Sample, String> {
         let front = Front::reference();
         let typed = front.compile(source).map_err(|errors| errors[0].message.clone())?;
-        let (behaviour, steps) = record(&typed.variants, MAX_CASE_STEPS, |runtime| {
-            front.interp.run(&typed, typed.main(), runtime)
+        let mut steps = 0;
+        let (behaviour, _) = record(&[], MAX_CASE_STEPS, |recorder| {
+            let mut runtime =
+                Runtime::new(recorder.host(), &typed.variants).with_stack(MAX_CASE_STACK_BYTES);
+            let end = front.interp.run(&typed, typed.main(), &mut runtime);
+            steps = runtime.steps_taken();
+            end
         });
         if let Err(trap @ (Trap::OutOfSteps | Trap::StackOverflow | Trap::OutputRefused)) =
             &behaviour.end

@@ -104,18 +104,21 @@ impl Workshop {
 
     fn flags(&self, folder: &Path) -> Vec<OsString> {
         let colour = if self.colour { "--color=always" } else { "--color=never" };
-        let profile: [OsString; 2] = match &self.profile {
+        let profile = match &self.profile {
             Profile::Marking if self.keep_in.is_some() => {
-                ["-Cstrip=symbols".into(), "-Cincremental=incremental".into()]
+                "-Cstrip=symbols -Cincremental=incremental -Ccodegen-units=16"
             }
-            Profile::Marking => ["-Cstrip=symbols".into(), "-Ccodegen-units=1".into()],
-            Profile::Optimised => ["-Cstrip=symbols".into(), "-Copt-level=3".into()],
-            Profile::Debug(source) => {
-                let (from, to) = (folder.display(), source.display());
-                ["-g".into(), format!("--remap-path-prefix={from}={to}").into()]
-            }
+            Profile::Marking => "-Cstrip=symbols -Ccodegen-units=1",
+            Profile::Optimised => "-Cstrip=symbols -Copt-level=3",
+            Profile::Debug(_) => "-g",
         };
-        FLAGS.split(' ').chain([colour]).map(OsString::from).chain(profile).collect()
+        let words = FLAGS.split(' ').chain([colour]).chain(profile.split(' '));
+        let mut flags: Vec<_> = words.map(OsString::from).collect();
+        if let Profile::Debug(source) = &self.profile {
+            let (from, to) = (folder.display(), source.display());
+            flags.push(format!("--remap-path-prefix={from}={to}").into());
+        }
+        flags
     }
 
     /// A confined compiler cannot run the programs in the user's own folders.
