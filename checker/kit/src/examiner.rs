@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::anyhow;
 use phasebook_core::runtime::STACK_BYTES;
@@ -9,17 +10,21 @@ use phasebook_core::support::on_large_stack;
 use phasebook_draw::escape::printable;
 use phasebook_exercises::Exercise;
 use phasebook_judge::front::llvm::Executed;
-use phasebook_judge::marking::{CheckerFault, ExtraCase, Paper};
+use phasebook_judge::marking::{CheckerFault, ExtraCase, Marks, Paper};
 use phasebook_protocol::Solver;
 use rayon::prelude::*;
 
 use crate::{Program, Replay, Solution, Status, Unbuilt, Verdict, Workshop, feedback};
+
+type Sitter = Box<dyn Solver + Send>;
 
 /// Marks any number of solutions, from any number of threads, on the papers of one seed.
 pub struct Examiner {
     pub workshop: Workshop,
     /// An instructor's own cases, by exercise.
     pub extra: BTreeMap<String, Vec<ExtraCase>>,
+    /// How many processes share the skills of one exam. More than one helps only on idle cores.
+    pub sitters: usize,
     seed: u64,
     replay: Replay,
     papers: BTreeMap<&'static str, OnceLock<Result<Paper, CheckerFault>>>,
@@ -28,7 +33,7 @@ pub struct Examiner {
 impl Examiner {
     pub fn new(workshop: Workshop, seed: u64, replay: Replay) -> Examiner {
         let papers = phasebook_exercises::all().iter().map(|it| (it.id, OnceLock::new())).collect();
-        Examiner { workshop, extra: BTreeMap::new(), seed, replay, papers }
+        Examiner { workshop, extra: BTreeMap::new(), sitters: 1, seed, replay, papers }
     }
 
     pub fn examine(&self, solution: &Solution) -> Verdict {
@@ -57,8 +62,8 @@ impl Examiner {
     }
 
     fn mark(&self, exercise: &Exercise, program: &Program) -> anyhow::Result<Verdict> {
-        let mut marks =
-            self.paper(exercise)?.mark(&mut *self.workshop.sitter(exercise, program)?)?;
+        let sitters = self.workshop.sitters(exercise, program, self.sitters)?;
+        let mut marks = sit_together(self.paper(exercise)?, sitters)?;
         marks.skills.iter_mut().filter_map(|skill| skill.failure.as_mut()).for_each(feedback::tidy);
         let feedback = feedback::of_marks(exercise, &marks, self.replay);
         Ok(Verdict::marked(exercise.id, marks, feedback))
@@ -73,23 +78,47 @@ impl Examiner {
     }
 }
 
+/// Whichever sitter is free takes the next skill.
+fn sit_together(paper: &Paper, mut sitters: Vec<Sitter>) -> Result<Marks, CheckerFault> {
+    let next = AtomicUsize::new(0);
+    let sit = |sitter: &mut Sitter| {
+        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        paper.mark_skills(places.take_while(|&it| it < paper.exam.skills.len()), &mut **sitter)
+    };
+    let (first, others) = sitters.split_first_mut().expect("someone sits the exam");
+    let skills = std::thread::scope(|scope| {
+        let start = |other| scope.spawn(move || on_large_stack(|| sit(other)));
+        let others: Vec<_> = others.iter_mut().map(start).collect();
+        let mut skills = sit(first)?;
+        for other in others {
+            skills.extend(other.join().expect("a judge's panic is caught")?);
+        }
+        Ok(skills)
+    })?;
+    paper.shrink(Marks { skills: skills.into_values().collect() }, &mut **first)
+}
+
 pub fn exam(exercise: &Exercise) -> Result<phasebook_judge::Exam, CheckerFault> {
     let id = exercise.id;
     phasebook_judge::exam(id).ok_or_else(|| CheckerFault(format!("`{id}` has no exam")))
 }
 
 impl Workshop {
-    /// What sits the exam for `program`.
-    pub fn sitter(
+    /// So many solvers to sit one exam for `program`.
+    pub fn sitters(
         &self,
         exercise: &Exercise,
         program: &Program,
-    ) -> anyhow::Result<Box<dyn Solver>> {
-        Ok(match exercise.id {
-            // Its answer is IR, which is as untrusted as its author: a second worker runs that.
-            "llvm" => Box::new(Executed::new(program.sitter(), self.llvm_runner()?.sitter())),
-            _ => Box::new(program.sitter()),
-        })
+        count: usize,
+    ) -> anyhow::Result<Vec<Sitter>> {
+        // An answer of `llvm` is IR, which is as untrusted as its author: a second worker runs that.
+        let runner = (exercise.id == "llvm").then(|| self.llvm_runner()).transpose()?;
+        let (solution, runner) = (program.sitter(), runner.as_ref().map(Program::sitter));
+        let sitter = || match &runner {
+            Some(runner) => Box::new(Executed::new(solution.colleague(), runner.colleague())),
+            None => Box::new(solution.colleague()) as Sitter,
+        };
+        Ok(std::iter::repeat_with(sitter).take(count).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use phasebook_protocol::worker::{Hello, Response, VERSION};
@@ -34,8 +34,8 @@ pub struct Worker {
     process: Option<Process>,
     /// A question that the process has been sent, and whose answer has not been taken.
     foreseen: Option<String>,
-    /// Of the limit for the whole exercise.
-    time_left: Duration,
+    /// Of the limit for the whole exercise, which colleagues share.
+    time_left: Arc<Mutex<Duration>>,
     is_sitting: bool,
 }
 
@@ -50,7 +50,7 @@ impl Program {
     }
 
     pub fn worker(&self) -> Worker {
-        let time_left = seconds(self.limits.exercise_seconds);
+        let time_left = Arc::new(seconds(self.limits.exercise_seconds).into());
         Worker {
             program: self.clone(),
             process: None,
@@ -87,6 +87,21 @@ impl Solver for Worker {
 }
 
 impl Worker {
+    /// Another process of the same program, to answer other questions at the same time.
+    pub(crate) fn colleague(&self) -> Worker {
+        let (time_left, is_sitting) = (self.time_left.clone(), self.is_sitting);
+        Worker { time_left, is_sitting, ..self.program.worker() }
+    }
+
+    fn time_left(&self) -> MutexGuard<'_, Duration> {
+        self.time_left.lock().expect("nothing panics under this lock")
+    }
+
+    fn charge(&self, time: Duration) {
+        let mut left = self.time_left();
+        *left = left.saturating_sub(time);
+    }
+
     /// Sees whether the program starts and speaks the protocol.
     pub(crate) fn greet(&mut self) -> anyhow::Result<()> {
         let mut printed = String::new();
@@ -95,7 +110,7 @@ impl Worker {
     }
 
     fn answer(&mut self, question: &str, printed: &mut String) -> Result<String, Fault> {
-        if self.time_left.is_zero() {
+        if self.time_left().is_zero() {
             return Err(Fault::TimeLimit);
         }
         if self.foreseen.as_ref().is_some_and(|foreseen| foreseen != question) {
@@ -152,7 +167,7 @@ impl Worker {
             kept_bytes: MAX_PRINTED_BYTES,
         };
         let exchange = process.exchange(input.as_bytes(), &allowance).map_err(checker)?;
-        self.time_left = self.time_left.saturating_sub(exchange.time);
+        self.charge(exchange.time);
         *printed += &exchange.printed;
         match exchange.ending {
             Ending::Line(line) => Ok(line),

@@ -63,7 +63,7 @@ const SKILLS: &[Skill] = &[
              a - (b - (c - (d - (e - (g - (h - (i - (j - (k - (l - (m - (n - (o - (p - (q))))))))))))))) : putd(a * b) : putd(int(c) + int(d < e)) : putd(-g + sqrt(h)) :\n\
              a - b - c - d - e - g - h - i - j - k - l - m - n - o - p - q; f(3)",
         ],
-        generated: 8,
+        generated: 16,
         generate: sources::many_values,
     },
     Skill {
@@ -86,7 +86,7 @@ const SKILLS: &[Skill] = &[
              - u - v - w - u - v - w - u - v - w - u - v - w - u - v - w) :\n\
              a - b - c - d - e - g - j - k - l - m - n - o - p - q - r - s - x - u - v - w; f(3)",
         ],
-        generated: 3,
+        generated: 6,
         generate: |rng| format!("# goal: few spills\n{}", sources::hot_loop(rng, 17)),
     },
     Skill {

@@ -66,7 +66,7 @@ const SKILLS: &[Skill] = &[
              a - (b - (c - (d - (e - (g - (h - (i - (j - (k - (l - (m - (n - (o - (p - (q - (r - (s)))))))))))))))));\n\
              f(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)",
         ],
-        generated: 10,
+        generated: 12,
         generate: |rng| format!("{ALLOCATED}\n{}", sources::many_values(rng)),
     },
     Skill {

@@ -1,12 +1,12 @@
 //! One solver sitting one paper.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use phasebook_protocol::{Fault, Reply, Solver};
 
 use super::{CheckerFault, Failure, FailureKind, Marks, Paper, SkillMark};
-use crate::{Exam, Mistake, Problem};
+use crate::{Exam, Mistake, Problem, Skill};
 
 /// What shrinking one failure may spend. Trying a candidate costs 1.
 const SHRINKING_FUEL: usize = 300;
@@ -17,24 +17,39 @@ const FUEL_PER_DEATH: usize = 60;
 impl Paper {
     /// Marks `solver`, and shrinks each failure to a small case.
     pub fn mark(&self, solver: &mut dyn Solver) -> Result<Marks, CheckerFault> {
-        // Shrinking comes last, so that the time it takes cannot cost a mark.
-        let mut marks = self.mark_without_shrinking(solver)?;
+        let marks = self.mark_without_shrinking(solver)?;
+        self.shrink(marks, solver)
+    }
+
+    /// The same points as [`Paper::mark`] gives, for when nobody will read the failures.
+    pub fn mark_without_shrinking(&self, solver: &mut dyn Solver) -> Result<Marks, CheckerFault> {
+        let skills = self.mark_skills(0..self.sections.len(), solver)?;
+        Ok(Marks { skills: skills.into_values().collect() })
+    }
+
+    /// Marks some of the skills, by their places in the exam.
+    pub fn mark_skills(
+        &self,
+        places: impl Iterator<Item = usize>,
+        solver: &mut dyn Solver,
+    ) -> Result<BTreeMap<usize, SkillMark>, CheckerFault> {
+        let mut sitting = Sitting { solver, is_fresh: false };
+        sitting.refresh();
+        let mark = |place: usize| {
+            let Skill { name, points, .. } = self.exam.skills[place];
+            let failure = sitting.first_failure(&self.sections[place])?;
+            Ok((place, SkillMark { name: name.to_owned(), points, failure }))
+        };
+        places.map(mark).collect()
+    }
+
+    /// Shrinking comes after all the marking, so that the time it takes cannot cost a mark.
+    pub fn shrink(&self, mut marks: Marks, solver: &mut dyn Solver) -> Result<Marks, CheckerFault> {
         let mut sitting = Sitting { solver, is_fresh: false };
         for failure in marks.skills.iter_mut().filter_map(|skill| skill.failure.as_mut()) {
             sitting.shrink(&self.exam, failure)?;
         }
         Ok(marks)
-    }
-
-    /// The same points as [`Paper::mark`] gives, for when nobody will read the failures.
-    pub fn mark_without_shrinking(&self, solver: &mut dyn Solver) -> Result<Marks, CheckerFault> {
-        let mut sitting = Sitting { solver, is_fresh: false };
-        sitting.refresh();
-        let skills = self.exam.skills.iter().zip(&self.sections).map(|(skill, problems)| {
-            let failure = sitting.first_failure(problems)?;
-            Ok(SkillMark { name: skill.name.to_owned(), points: skill.points, failure })
-        });
-        Ok(Marks { skills: skills.collect::<Result<_, _>>()? })
     }
 
     /// The first failure that would cost `solver` a mark.

@@ -73,7 +73,7 @@ impl Trial {
         };
         let mut known = None;
         for (seed, paper) in papers.iter().enumerate() {
-            let mut solver = workshop.sitter(exercise, &program)?;
+            let mut solver = workshop.sitters(exercise, &program, 1)?.remove(0);
             if let Some(surprise) = self.expect.surprise(paper, &mut *solver, &mut known)? {
                 return Ok(Finding::Surprise(format!("seed {seed}: {surprise}")));
             }

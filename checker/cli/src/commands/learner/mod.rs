@@ -120,5 +120,7 @@ fn workshop(kit: &Kit) -> Workshop {
 }
 
 fn examiner(kit: &Kit, seed: u64) -> Examiner {
-    Examiner::new(workshop(kit), seed, Replay::Saved)
+    let mut examiner = Examiner::new(workshop(kit), seed, Replay::Saved);
+    examiner.sitters = 2;
+    examiner
 }

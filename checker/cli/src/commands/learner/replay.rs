@@ -76,7 +76,7 @@ impl Replay {
             return debug(debugger, &program, &problem.question);
         }
 
-        let mut sitter = workshop.sitter(exercise, &program)?;
+        let mut sitter = workshop.sitters(exercise, &program, 1)?.remove(0);
         let mut printed = String::new();
         let mut listening = |question: &str| {
             let reply = sitter.ask(question);
