@@ -15,8 +15,8 @@ struct Peers {
     /// How many times each contestant runs
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
-    /// The programs: `first` guided the tuning, and `second` did not
-    #[arg(long, default_value = "second", value_parser = ["first", "second"])]
+    /// The programs: `first` and `second` guided the tuning, and `third` did not
+    #[arg(long, default_value = "third", value_parser = ["first", "second", "third"])]
     set: String,
     /// Leave out CPython, which takes longer than all the rest
     #[arg(long)]
