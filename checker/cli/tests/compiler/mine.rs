@@ -38,7 +38,7 @@ const BUGS: &[(&str, &str, &str, &str)] = &[
         "Computation::Binary(greater, bound.into(), next)",
     ),
     #[cfg(feature = "llvm")]
-    ("llvm", "-e llvm", "build_float_sub", "build_float_add"),
+    ("llvm", "-e llvm", "Opcode::FSub", "Opcode::FAdd"),
 ];
 
 /// Phases whose output can be spoilt through its text form: the method, the flags, and the change.
@@ -110,6 +110,7 @@ fn a_solved_kit_draws_the_picture_and_a_planted_bug_is_traced() {
     }
 
     let edited = BUGS.iter().map(|&(id, flags, from, to)| {
+        assert!(reference(id).contains(from), "`{id}` no longer has `{from}`");
         (id, format!(" {flags}"), reference(id).replacen(from, to, 1))
     });
     let changed =
