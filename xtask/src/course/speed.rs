@@ -158,10 +158,15 @@ fn with_tests(exercise: &Exercise) -> anyhow::Result<String> {
     ))
 }
 
-/// Downloading is not timed. The build has all the processors, as `grade` does.
+/// The median of three. Downloading is not timed. The build has all the processors, as `grade` does.
 fn fresh_build(kit: &Path) -> anyhow::Result<f64> {
     seconds(&mut cargo(kit, "fetch"))?;
-    seconds(&mut cargo(kit, "build --offline"))
+    let mut times = [0.0; 3];
+    for time in &mut times {
+        seconds(&mut cargo(kit, "clean"))?;
+        *time = seconds(&mut cargo(kit, "build --offline"))?;
+    }
+    Ok(*times.select_nth_unstable_by(1, f64::total_cmp).1)
 }
 
 /// Cargo as a student has it, whatever this checkout is built with.

@@ -121,7 +121,7 @@ impl Grade {
             times: self.times,
             shard: self.shard,
             regrade: self.regrade,
-            jobs: self.jobs.map_or(0, NonZeroUsize::get),
+            jobs: self.jobs.map_or_else(usual_jobs, NonZeroUsize::get),
             unconfined: self.unconfined,
             announce: |news| note(news),
         };
@@ -206,4 +206,9 @@ fn marks(published: &Published) -> String {
 
 fn total_of(row: &phasebook_class::Row) -> String {
     row.score.map_or("not marked".into(), |score| format!("{score}/{}", row.max_score))
+}
+
+/// A job often waits for a process to start or to answer, and the spare one fills those gaps.
+fn usual_jobs() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get() + 1)
 }
