@@ -26,7 +26,7 @@ pub struct Grading {
     pub shard: Option<Shard>,
     /// Students to grade again, even if nothing has changed.
     pub regrade: Vec<String>,
-    /// How many students to grade at a time, or 0 for one on each processor.
+    /// How many students to grade at a time.
     pub jobs: usize,
     pub unconfined: bool,
     pub announce: fn(&str),

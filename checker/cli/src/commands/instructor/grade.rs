@@ -48,7 +48,7 @@ pub struct Grade {
     /// Grade only this share of the class; `merge` joins the shares
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// How many students to grade at a time [default: the number of processors]
+    /// How many students to grade at a time [default: one more than there are processors]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Let students' code read and change all that you can
