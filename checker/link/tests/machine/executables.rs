@@ -8,11 +8,10 @@ use phasebook_core::prim::function_symbol;
 use phasebook_core::recorder::Behaviour;
 use phasebook_core::runtime::Trap;
 use phasebook_link::{Executable, LinkError};
-use phasebook_pipeline::front::Front;
 use phasebook_pipeline::machine::{Machine, assemble, compile};
 use phasebook_pipeline::middle::optimise;
 
-use crate::{on_cpu, samples};
+use crate::{on_cpu, samples, to_anf};
 
 const FILE: &str = "a \"naïve\" ??/ name\\.ks";
 
@@ -66,7 +65,7 @@ fn an_overflow_is_a_run_time_error_after_the_output_so_far() {
         &huge_frame,
     ];
     for source in sources {
-        let anf = Front::reference().compile_to_anf(source).unwrap();
+        let anf = to_anf(source);
         let code = match source == huge_frame {
             true => Machine::reference().compile_plainly(&anf).unwrap(),
             false => compile(&optimise(&anf)),
@@ -81,7 +80,7 @@ fn an_overflow_is_a_run_time_error_after_the_output_so_far() {
 fn a_failed_link_says_why_and_keeps_the_old_file() {
     let old = tempfile::NamedTempFile::new().unwrap();
     fs::write(&old, "precious").unwrap();
-    let code = compile(&optimise(&Front::reference().compile_to_anf("1").unwrap()));
+    let code = compile(&optimise(&to_anf("1")));
     let object = &assemble(&code).object_file();
     let executable =
         Executable { object, entry: "ks.absent", file: "a.ks", variants: &[], quiet: false };

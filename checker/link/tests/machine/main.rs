@@ -9,6 +9,7 @@ mod instructions;
 mod selection;
 
 use fastrand::Rng;
+use phasebook_core::anf;
 use phasebook_core::machine::{Program, Stage};
 use phasebook_core::recorder::{Behaviour, record};
 use phasebook_core::support::on_large_stack;
@@ -16,6 +17,7 @@ use phasebook_judge::exam;
 use phasebook_judge::marking::Paper;
 use phasebook_judge::programs::{Sample, Shape, generate};
 use phasebook_native::{Image, Interrupt, call, symbol_address};
+use phasebook_pipeline::front::Front;
 use phasebook_pipeline::machine::{Machine, allocate, assemble, compile, select};
 use phasebook_pipeline::middle::{Middle, optimise};
 
@@ -26,6 +28,11 @@ fn samples(count: u64) -> impl Iterator<Item = (String, Sample)> {
         let source = generate(&mut Rng::with_seed(seed), &shape);
         Sample::new(&source).ok().map(|sample| (source, sample))
     })
+}
+
+fn to_anf(source: &str) -> anf::Program {
+    let front = Front::reference();
+    front.anf.normalize(&front.compile(source).unwrap())
 }
 
 /// Without optimisation, constants reach the selector where the optimiser would have folded them.

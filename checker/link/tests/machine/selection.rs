@@ -2,15 +2,14 @@
 
 use fastrand::Rng;
 use phasebook_core::machine::{Inst, Op};
-use phasebook_pipeline::front::Front;
 use phasebook_pipeline::machine::compile;
 use phasebook_pipeline::middle::optimise;
 
-use crate::check;
+use crate::{check, to_anf};
 
 /// The engine's code for the first function.
 fn code(source: &str) -> Vec<Inst> {
-    let program = compile(&optimise(&Front::reference().compile_to_anf(source).unwrap()));
+    let program = compile(&optimise(&to_anf(source)));
     program.functions.into_values().next().unwrap().code
 }
 

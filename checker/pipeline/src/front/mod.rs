@@ -1,6 +1,5 @@
 //! From source text to A-normal form.
 
-use phasebook_core::anf;
 use phasebook_core::front::{
     Attributed, CheckTypes, Checked, Diagnostic, Interpret, Lex, Lines, Normalize, Parse,
     ParseText, ResolveNames, ast, typed,
@@ -62,10 +61,6 @@ impl Front {
 
     pub fn compile(&self, source: &str) -> Checked<typed::Program> {
         Ok(elaborate(source, &self.analyse(source)?))
-    }
-
-    pub fn compile_to_anf(&self, source: &str) -> Checked<anf::Program> {
-        Ok(self.anf.normalize(&self.compile(source)?))
     }
 }
 
