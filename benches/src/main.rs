@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use phasebook_benches::peers::{engines, front_end, scaling, theory, tools};
+use phasebook_core::runtime::STACK_BYTES;
 
 #[derive(Parser)]
 struct Peers {
@@ -40,7 +41,7 @@ fn main() -> anyhow::Result<()> {
     let rounds = rounds.into();
     for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part))
     {
-        let report = phasebook_core::support::on_large_stack(|| match part {
+        let report = stacker::grow(STACK_BYTES, || match part {
             Part::Engines => engines::run(&phasebook, &set, rounds, !no_python),
             Part::FrontEnd => front_end::run(rounds),
             Part::Scaling => Ok(scaling::run()),

@@ -7,7 +7,7 @@ mod theory;
 use criterion::Criterion;
 
 fn main() {
-    phasebook_core::support::on_large_stack(|| {
+    stacker::grow(phasebook_core::runtime::STACK_BYTES, || {
         let mut criterion = Criterion::default().configure_from_args();
         theory::benchmarks(&mut criterion);
         language::benchmarks(&mut criterion);

@@ -6,6 +6,7 @@ mod io;
 mod llvm;
 mod mine;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -25,11 +26,8 @@ pub fn main(linked: Option<&'static phasebook_engine::Llvm>) -> ExitCode {
         llvm::LINKED.get_or_init(|| linked);
     }
     let command = Cli::parse_from(mine::attach_ids(std::env::args_os())).command;
-    // Phases recurse over trees, and the main thread's stack is not ours to size.
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
-    match thread.map(|thread| thread.join()) {
-        Ok(Ok(result)) => exit::conclude(result),
-        Ok(Err(_panic)) => exit::Status::Fault.into(),
-        Err(error) => exit::conclude(Err(error.into())),
-    }
+    // Phases recurse over trees, so they need a large stack. A new thread would give one, but glibc
+    // grows any other thread's heap by one system call a page.
+    let run = AssertUnwindSafe(|| stacker::grow(STACK_BYTES, || command.run()));
+    catch_unwind(run).map_or(exit::Status::Fault.into(), exit::conclude)
 }
