@@ -53,7 +53,8 @@ impl Libraries {
         if let Some(libraries) = Libraries::read(&folder) {
             return Ok(libraries);
         }
-        announce("Building the libraries that solutions link with. This happens only once.");
+        let users = if with_llvm { "the llvm exercise links" } else { "solutions link" };
+        announce(&format!("Building the libraries that {users} with. This happens only once."));
         // Another version's files may clash with these.
         files::remove_folder(&project.join("src"))?;
         files::remove_folder(&project.join("vendor"))?;
