@@ -6,6 +6,8 @@ use std::path::Path;
 use phasebook_kit::{bad_input, files};
 use serde::{Deserialize, Serialize};
 
+use crate::Points;
+
 const FILE: &str = "adjustments.toml";
 const FORMAT: u32 = 1;
 
@@ -21,6 +23,9 @@ pub struct Adjustment {
     /// The files to grade, where several could be one exercise's.
     #[serde(rename = "use", skip_serializing_if = "Vec::is_empty")]
     pub chosen: Vec<String>,
+    /// For each chosen file that is misnamed, the exercise that it answers.
+    #[serde(rename = "as", skip_serializing_if = "BTreeMap::is_empty")]
+    pub answers: BTreeMap<String, String>,
 }
 
 /// By student.
@@ -54,12 +59,19 @@ pub fn write(folder: &Path, adjustments: &Adjustments) -> anyhow::Result<()> {
 }
 
 impl Adjustment {
-    /// Takes what `newer` says, and keeps the rest.
+    /// Points add up, unless their reason is the same: so a command may be repeated or corrected.
     pub fn update(&mut self, newer: Adjustment) {
-        if newer.points.is_some() || newer.total.is_some() {
-            (self.points, self.total, self.reason) = (newer.points, newer.total, newer.reason);
+        if newer.total.is_some() {
+            (self.points, self.total, self.reason) = (None, newer.total, newer.reason);
+        } else if newer.points.is_some() && newer.reason == self.reason {
+            self.points = newer.points;
+        } else if let Some(points) = newer.points {
+            self.points = Some(Points::new(self.points.unwrap_or(0.0) + points).0);
+            let reasons = Vec::from_iter(self.reason.take().into_iter().chain(newer.reason));
+            self.reason = Some(reasons.join("; "));
         }
         self.chosen.splice(..0, newer.chosen);
+        self.answers.extend(newer.answers);
     }
 
     pub fn is_finite(&self) -> bool {

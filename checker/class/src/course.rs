@@ -113,6 +113,18 @@ impl Assignment {
         Some(deadline.strftime("%a %F %T %Z").to_string())
     }
 
+    /// What is allowed, but may well be a slip.
+    pub fn doubts(&self) -> Vec<String> {
+        let Some(Deadlines { deadline, extensions, .. }) = &self.deadlines else {
+            return Vec::new();
+        };
+        let too_early = extensions.iter().filter(|(_, until)| until < deadline);
+        let doubt = |(name, _): &_| {
+            format!("the extension for `{name}` ends before the deadline, so it has no effect")
+        };
+        too_early.map(doubt).collect()
+    }
+
     /// The text of a new course file, with a secret seed.
     pub fn new_course_file() -> anyhow::Result<String> {
         // TOML's integers are signed.
@@ -175,9 +187,14 @@ impl CourseFile {
         };
         match self.assignment.iter().filter(is_meant).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
-            _ => {
+            ref found => {
                 let names: Vec<_> = self.assignment.iter().map(|table| &*table.name).collect();
-                Err(format!("choose one assignment with --assignment: {}", names.join(", ")))
+                let unknown = name.filter(|_| found.is_empty());
+                let unknown = unknown.map_or(String::new(), |it| format!("it has no `{it}`; "));
+                Err(format!(
+                    "{unknown}choose one assignment with --assignment: {}",
+                    names.join(", ")
+                ))
             }
         }
     }

@@ -91,14 +91,7 @@ impl Gradebook {
         let student = run.find(student)?;
         match change {
             Some(change) => {
-                let files = self.record(student)?.files;
-                let is_candidate = |path: &String| files.iter().any(|file| file.entry == *path);
-                if let Some(path) = change.chosen.iter().find(|path| !is_candidate(path)) {
-                    return Err(bad_input(format!(
-                        "{} has no {path}; see files.csv",
-                        student.name
-                    )));
-                }
+                self.check_choice(&run, student, &change)?;
                 self.adjustments.entry(student.name.clone()).or_default().update(change);
             }
             None => _ = self.adjustments.remove(&student.name),
@@ -107,15 +100,46 @@ impl Gradebook {
         Ok(student.name.clone())
     }
 
-    pub(crate) fn begin(&self, run: &Run) -> anyhow::Result<()> {
-        match self.state()?.map(|state| state.run.assignment) {
-            Some(other) if other != run.assignment => Err(bad_input(format!(
-                "{} holds the marks of `{other}`; give `{}` a folder of its own",
-                self.folder.display(),
-                run.assignment
-            ))),
-            _ => self.write_state(run, false),
+    /// Refuses a choice of files that would have no effect.
+    fn check_choice(
+        &self,
+        run: &Run,
+        student: &Student,
+        change: &Adjustment,
+    ) -> anyhow::Result<()> {
+        let (files, name) = (self.record(student)?.files, &student.name);
+        for path in &change.chosen {
+            let file = files.iter().find(|file| file.entry == *path && file.is_plain_file());
+            let why = match (file, change.answers.get(path)) {
+                (None, _) => format!("{name} has no {path} that could be graded; see files.csv"),
+                (Some(file), None) if file.is_unwanted() => {
+                    format!("no exercise has the name of {path}; say which it answers, with --as")
+                }
+                (_, Some(id)) if run.weights.iter().all(|(own, _)| own != id) => {
+                    let ids = Vec::from_iter(run.weights.iter().map(|(id, _)| id.as_str()));
+                    format!("`{}` has no `{id}`, but: {}", run.assignment, ids.join(", "))
+                }
+                _ => continue,
+            };
+            return Err(bad_input(why));
         }
+        Ok(())
+    }
+
+    /// The run that was last begun in `folder`, which must be of this assignment.
+    pub(crate) fn earlier_run(folder: &Path, assignment: &str) -> anyhow::Result<Option<Run>> {
+        match State::read(folder)?.map(|state| state.run) {
+            Some(Run { assignment: other, .. }) if other != assignment => Err(bad_input(format!(
+                "{} holds the marks of `{other}`; give `{assignment}` a folder of its own",
+                folder.display(),
+            ))),
+            run => Ok(run),
+        }
+    }
+
+    pub(crate) fn begin(&self, run: &Run) -> anyhow::Result<()> {
+        Gradebook::earlier_run(&self.folder, &run.assignment)?;
+        self.write_state(run, false)
     }
 
     pub(crate) fn finish(&self, run: &Run) -> anyhow::Result<()> {
@@ -126,7 +150,7 @@ impl Gradebook {
         let folder = self.folder.display();
         let unfinished =
             || bad_input(format!("the run in {folder} did not finish; start it again"));
-        Ok(self.state()?.filter(|state| state.is_finished).ok_or_else(unfinished)?.run)
+        Ok(State::read(&self.folder)?.filter(|state| state.is_finished).ok_or_else(unfinished)?.run)
     }
 
     pub(crate) fn record(&self, student: &Student) -> anyhow::Result<Record> {
@@ -147,15 +171,17 @@ impl Gradebook {
         let state = State { format: FORMAT, is_finished, run: run.clone() };
         files::write(&self.folder.join("state/run.json"), serde_json::to_string(&state)?)
     }
+}
 
+impl State {
     /// `None` if there is none, or if a crash of the machine has spoilt it.
-    fn state(&self) -> anyhow::Result<Option<State>> {
-        let bytes = std::fs::read(self.folder.join("state/run.json")).unwrap_or_default();
+    fn read(folder: &Path) -> anyhow::Result<Option<State>> {
+        let bytes = std::fs::read(folder.join("state/run.json")).unwrap_or_default();
         let Ok(state) = serde_json::from_slice::<serde_json::Value>(&bytes) else {
             return Ok(None);
         };
         if state["format"] != FORMAT {
-            let folder = self.folder.display();
+            let folder = folder.display();
             return Err(bad_input(format!("{folder} was written by another version of phasebook")));
         }
         Ok(Some(serde_json::from_value(state)?))
@@ -172,7 +198,8 @@ impl Run {
     pub fn find(&self, name: &str) -> anyhow::Result<&Student> {
         let exact = self.roster.iter().find(|student| student.name == name);
         let meant = || self.roster.iter().find(|student| student.is_meant_by(name));
-        exact.or_else(meant).ok_or_else(|| bad_input(format!("there is no student `{name}`")))
+        let missing = || bad_input(format!("no submission is from a student `{name}`"));
+        exact.or_else(meant).ok_or_else(missing)
     }
 }
 

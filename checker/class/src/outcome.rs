@@ -91,8 +91,9 @@ impl Outcome {
         }
         if let Some(Adjustment { points, total, reason, .. }) = &self.adjustment {
             let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-            remarks.extend(total.map(|total| format!("total set to {total}{reason}")));
-            remarks.extend(points.map(|points| format!("adjusted by {points:+}{reason}")));
+            let total = total.map(|total| format!("total set to {total}"));
+            let points = points.map(|points| format!("adjusted by {points:+}"));
+            remarks.push(Vec::from_iter(total.into_iter().chain(points)).join(", then ") + &reason);
         }
         remarks
     }

@@ -57,6 +57,9 @@ impl SetProblem {
     /// The instructor may have known the student by name or by number, so either's problem will do.
     pub fn mark(&self, student: &Student, answer: &[u8]) -> Verdict {
         let (answer, mut feedback) = (files::text(answer), String::new());
+        if student.lms_id.is_some() {
+            feedback += "You were given one of the two problems below, by number or by name.\n";
+        }
         for name in student.lms_id.iter().chain([&student.name]) {
             let problem = Problem::new(self.kind, self.difficulty, seed_for(self.seed, name));
             let Err(mistake) = problem.check(&answer) else {

@@ -8,7 +8,7 @@ use phasebook_sandbox::Confinement;
 
 use crate::gradebook::{Run, Student};
 use crate::intake::Download;
-use crate::sheet::{self, Times};
+use crate::sheet::times::{self, Times};
 use crate::{Assignment, Gradebook, Grader, Published, Shard, SheetFile, adjustment};
 
 const SCRATCH_PREFIX: &str = "phasebook-class-";
@@ -19,7 +19,7 @@ pub struct Grading {
     pub out: PathBuf,
     /// The course file, which students' code must not be able to read.
     pub course: Option<PathBuf>,
-    /// The LMS's grade sheet, to fill in.
+    /// The LMS's grade sheet, to fill in. Without one, that of an earlier run stays in use.
     pub sheet: Option<SheetFile>,
     /// A table of when each student submitted.
     pub times: Option<PathBuf>,
@@ -54,8 +54,8 @@ impl Grading {
         let students: Vec<_> = run.students().collect();
         progress(0, students.len());
         let graded = in_parallel(jobs, &students, |&(index, student)| {
-            let chosen = book.adjustments.get(&student.name).map_or(&[][..], |it| &it.chosen);
-            let collected = download.collect(&download.submissions[index], &grader.wanted, chosen);
+            let choice = book.adjustments.get(&student.name).cloned().unwrap_or_default();
+            let collected = download.collect(&download.submissions[index], &grader.wanted, &choice);
             let earlier = book.record(student).unwrap_or_default();
             let record = grader.grade(
                 student,
@@ -76,6 +76,8 @@ impl Grading {
     fn plan(&self, download: &Download) -> anyhow::Result<Run> {
         let Assignment { name, seed, rules, extra, .. } = &self.assignment;
         let problems: Vec<_> = self.assignment.problems.iter().map(|it| it.settings()).collect();
+        let earlier = Gradebook::earlier_run(&self.out, name)?;
+        let sheet_file = self.sheet.as_ref().or(earlier.as_ref().and_then(|it| it.sheet.as_ref()));
         let mut run = Run {
             assignment: name.clone(),
             weights: self.assignment.weights(),
@@ -84,18 +86,27 @@ impl Grading {
             ),
             roster: download.submissions.iter().map(Student::of).collect(),
             strays: download.strays.clone(),
-            notes: Vec::new(),
-            sheet: self.sheet.clone(),
+            notes: self.assignment.doubts(),
+            sheet: sheet_file.cloned(),
             shard: self.shard,
         };
-        let sheet = self.sheet.as_ref().map(|file| file.parse(name)).transpose()?;
+        let sheet = sheet_file.map(|file| file.parse_for_new_run(name)).transpose()?;
         let zone = self.assignment.zone.as_ref();
         let times = match (&self.times, &sheet, &self.assignment.deadlines) {
             (Some(_), _, None) => Err(bad_input("--times needs a deadline in the course file"))?,
-            (Some(path), ..) => sheet::read_times(path, &run.roster, zone)?,
+            (Some(path), ..) => times::read(path, &run.roster, zone, &mut run.notes)?,
             (None, Some(sheet), Some(_)) => sheet.times(&run.roster, zone)?,
             _ => vec![None; run.roster.len()],
         };
+        let had_penalties =
+            earlier.iter().flat_map(|it| &it.roster).any(|it| it.lateness.is_some());
+        if had_penalties && self.assignment.deadlines.is_some() && times.iter().all(Option::is_none)
+        {
+            return Err(bad_input(format!(
+                "the late penalties in {} would be lost: give --times again",
+                self.out.display()
+            )));
+        }
         self.apply_deadlines(&mut run, &times);
         let students = run.roster.iter_mut().zip(&download.submissions).zip(times);
         for ((student, _), _) in

@@ -1,8 +1,19 @@
-//! The release archive: the programs, the manual and the licence.
+//! The release archive: the programs, the manual, and sample programs.
 
 use std::process::Command;
 
 use crate::workspace::{self, root, run};
+
+/// The README, and all that it links to.
+const MANUAL: [&str; 7] = [
+    "README.md",
+    "docs",
+    "chapters/book/language.md",
+    "ARCHITECTURE.md",
+    "CONTRIBUTING.md",
+    "CHANGELOG.md",
+    "LICENSE",
+];
 
 pub fn make() -> anyhow::Result<()> {
     let phasebook = workspace::build()?;
@@ -18,8 +29,13 @@ pub fn make() -> anyhow::Result<()> {
 
     let with_llvm =
         workspace::llvm_feature("phasebook").map(|_| phasebook.with_file_name("phasebook-llvm"));
-    let documents = ["README.md", "CHANGELOG.md", "LICENSE", "docs"].map(|name| root().join(name));
-    run(Command::new("cp").arg("-R").arg(&phasebook).args(with_llvm).args(documents).arg(&folder))?;
+    run(Command::new("cp").arg(&phasebook).args(with_llvm).arg(&folder))?;
+    run(Command::new("cp")
+        .current_dir(root())
+        .args(["-R", "--parents"])
+        .args(MANUAL)
+        .arg(&folder))?;
+    run(Command::new("cp").arg("-R").arg(root().join("checker/cli/samples")).arg(&folder))?;
 
     let archive = root().join(format!("target/dist/{name}.tar.gz"));
     std::fs::create_dir_all(root().join("target/dist"))?;

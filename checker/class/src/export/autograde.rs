@@ -10,7 +10,7 @@ use crate::gradebook::Student;
 use crate::grader::{Marked, Record};
 use crate::intake::Download;
 use crate::outcome::Outcome;
-use crate::{Grader, Points};
+use crate::{Adjustment, Grader, Points};
 
 /// Writes the results after each exercise, so that a time-out loses only the rest. If it cannot
 /// grade, the results say so, since Gradescope takes a missing file for a zero.
@@ -103,6 +103,6 @@ fn grade(
     let mut so_far = |marks: &[Marked]| {
         progress(&outcome(Record { exercises: marks.into(), ..Record::default() }))
     };
-    let collected = download.collect(submission, &grader.wanted, &[]);
+    let collected = download.collect(submission, &grader.wanted, &Adjustment::default());
     Ok(outcome(grader.grade(&student, collected, &Record::default(), false, &mut so_far)?))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use phasebook_kit::{Solution, files};
 
 use crate::intake::{Download, Found};
-use crate::{Assignment, names};
+use crate::{Adjustment, Assignment, names};
 
 const REFERENCE: &str = "(reference solution)";
 
@@ -31,8 +31,11 @@ pub fn similarity(
 
     let (mut entrants, mut notes) = (vec![Vec::new(); wanted.len()], Vec::new());
     for submission in &download.submissions {
-        for (index, found) in
-            download.collect(submission, &wanted, &[]).found.into_iter().enumerate()
+        for (index, found) in download
+            .collect(submission, &wanted, &Adjustment::default())
+            .found
+            .into_iter()
+            .enumerate()
         {
             match found {
                 Found::One { extension, bytes } if extension == "rs" => {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::archive::{Budget, Format};
 use super::{Download, Source, Submission};
-use crate::names;
+use crate::{Adjustment, names};
 
 const MAX_ARCHIVE_DEPTH: usize = 3;
 
@@ -18,6 +18,13 @@ const MAX_LISTED_ENTRIES: usize = 200;
 
 /// How many different files may claim to be one exercise's.
 const MAX_CANDIDATES: usize = 8;
+
+// The fates that decide whether the instructor can choose an entry.
+pub(super) const CLUTTER: &str = "clutter";
+const OPENED: &str = "opened";
+const LINK: &str = "a link or a device, not followed";
+const UNREADABLE: &str = "unreadable";
+const UNWANTED: &str = "not asked for";
 
 /// A file that the assignment asks for.
 pub struct Wanted {
@@ -60,8 +67,8 @@ struct Candidate {
 
 struct Collector<'a> {
     wanted: &'a [Wanted],
-    /// Paths that the instructor has chosen among several.
-    chosen: &'a [String],
+    /// The instructor's choice of files.
+    choice: &'a Adjustment,
     candidates: Vec<Vec<Candidate>>,
     fates: BTreeSet<Fate>,
     unlisted: usize,
@@ -77,11 +84,11 @@ impl Download {
         &self,
         submission: &Submission,
         wanted: &[Wanted],
-        chosen: &[String],
+        choice: &Adjustment,
     ) -> Collected {
         let mut collector = Collector {
             wanted,
-            chosen,
+            choice,
             candidates: wanted.iter().map(|_| Vec::new()).collect(),
             fates: BTreeSet::new(),
             unlisted: 0,
@@ -102,7 +109,7 @@ impl Download {
             };
             if let Err(error) = looked {
                 let cause = names::tidy(&error.to_string());
-                collector.fates.insert(Fate::new(&path, format!("unreadable: {cause}")));
+                collector.fates.insert(Fate::new(&path, format!("{UNREADABLE}: {cause}")));
                 collector.notes.insert(format!("{path} cannot be read: {cause}"));
                 collector.unread = Some(format!("{path} cannot be read: {cause}"));
             }
@@ -125,20 +132,23 @@ impl Collector<'_> {
         let name = path.rsplit('/').next().unwrap_or(path);
         let Some(contents) = contents else {
             self.notes.insert("a link or a device was not followed".into());
-            self.list(path, "a link or a device, not followed");
+            self.list(path, LINK);
             return Ok(());
         };
         if let Some(format) = Format::of(name) {
             if depth == MAX_ARCHIVE_DEPTH {
                 return Err(io::Error::other(format!("it nests more than {depth} archives")));
             }
-            self.list(path, "opened");
+            self.list(path, OPENED);
             return format.visit(contents, budget, &mut |inner, contents| {
                 self.look_at(&format!("{path}/{}", names::tidy(inner)), contents, budget, depth + 1)
             });
         }
-        let claim =
-            self.wanted.iter().enumerate().find_map(|(at, it)| Some((at, it.extension_of(name)?)));
+        let mut wanted = self.wanted.iter().enumerate();
+        let claim = match self.choice.answers.get(path) {
+            Some(id) => wanted.find(|(_, it)| it.id == *id).map(|(at, it)| (at, it.read_as(name))),
+            None => wanted.find_map(|(at, it)| Some((at, it.extension_of(name)?))),
+        };
         match claim {
             Some((index, extension)) => {
                 let bytes = files::read_up_to(contents, Solution::MAX_BYTES)?;
@@ -152,7 +162,7 @@ impl Collector<'_> {
                 if name.ends_with(".rs") && !is_ours {
                     self.misnamed = Some(path.to_owned());
                 }
-                self.list(path, "not asked for");
+                self.list(path, UNWANTED);
             }
         }
         Ok(())
@@ -168,7 +178,7 @@ impl Collector<'_> {
             None if is_clutter_file(name) => path.to_owned(),
             None => return false,
         };
-        self.list(&clutter, "clutter");
+        self.list(&clutter, CLUTTER);
         true
     }
 
@@ -176,11 +186,10 @@ impl Collector<'_> {
         let (text, rivals) = (files::text(&new.bytes), &mut self.candidates[index]);
         let twin = rivals.iter().find(|rival| files::text(&rival.bytes) == text);
         let fate = match twin {
+            _ if self.choice.chosen.contains(&new.path) => return rivals.push(new),
             _ if Solution::is_untouched(&text, self.wanted[index].starter) => "not started".into(),
             Some(twin) => format!("the same as {}", twin.path),
-            None if rivals.len() < MAX_CANDIDATES || self.chosen.contains(&new.path) => {
-                return rivals.push(new);
-            }
+            None if rivals.len() < MAX_CANDIDATES => return rivals.push(new),
             None => "one of too many candidates".into(),
         };
         self.list(&new.path, &fate);
@@ -202,7 +211,7 @@ impl Collector<'_> {
         if let Some(path) =
             self.misnamed.filter(|_| found.iter().any(|it| matches!(it, Found::Nothing)))
         {
-            self.notes.insert(format!("{path} is named as no exercise is, and was not graded"));
+            self.notes.insert(format!("{path} was not graded: no exercise has that name"));
         }
         let mut fates = Vec::from_iter(self.fates);
         if self.unlisted > 0 {
@@ -212,7 +221,9 @@ impl Collector<'_> {
     }
 
     fn decide(&mut self, Wanted { id, .. }: &Wanted, mut candidates: Vec<Candidate>) -> Found {
-        if let Some(at) = candidates.iter().position(|it| self.chosen.contains(&it.path)) {
+        // The latest choice comes first.
+        let place = |path: &String| candidates.iter().position(|it| it.path == *path);
+        if let Some(at) = self.choice.chosen.iter().find_map(place) {
             let chosen = candidates.swap_remove(at);
             let others = std::mem::replace(&mut candidates, vec![chosen]);
             self.fates.extend(others.iter().map(|it| Fate::new(&it.path, "not the one chosen")));
@@ -255,6 +266,12 @@ impl Wanted {
             })
         })
     }
+
+    /// The extension that the file `name` counts as, if it is this one under any name at all.
+    fn read_as(&self, name: &str) -> &str {
+        let renamed = format!("{}.{}", self.id, name.rsplit('.').next().unwrap_or_default());
+        self.extension_of(&renamed).unwrap_or(&self.extensions[0])
+    }
 }
 
 fn without_copy_mark(mut stem: &str) -> &str {
@@ -284,5 +301,17 @@ pub(super) fn is_clutter_file(name: &str) -> bool {
 impl Fate {
     pub(super) fn new(entry: &str, fate: impl Into<String>) -> Fate {
         Fate { entry: names::tidy(entry), fate: fate.into() }
+    }
+
+    pub fn is_clutter(&self) -> bool {
+        self.fate == CLUTTER
+    }
+
+    pub fn is_plain_file(&self) -> bool {
+        ![CLUTTER, OPENED, LINK, UNREADABLE].iter().any(|fate| self.fate.starts_with(fate))
+    }
+
+    pub fn is_unwanted(&self) -> bool {
+        self.fate == UNWANTED
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::archive::Format;
-use super::collect::{is_clutter_file, is_clutter_folder};
+use super::collect::{CLUTTER, is_clutter_file, is_clutter_folder};
 use super::{Entry, Fate, Source, Submission, Wanted};
 use crate::names;
 
@@ -24,14 +24,16 @@ pub(super) fn group(
     let mut strays = BTreeSet::new();
     loop {
         let clutter = entries.extract_if(.., |entry| is_system(split(&entry.path).0));
-        strays.extend(clutter.map(|entry| Fate::new(split(&entry.path).0, "clutter")));
+        strays.extend(clutter.map(|entry| Fate::new(split(&entry.path).0, CLUTTER)));
         if !is_wrapped(&entries, wanted) {
             break;
         }
+        // It could also be the only student's, with a folder for each attempt.
+        strays.insert(Fate::new(split(&entries[0].path).0, "taken for a folder of students"));
         entries.iter_mut().for_each(|entry| entry.path = split(&entry.path).1.to_owned());
     }
-    if entries.iter().any(|entry| entry.path == "phasebook.toml") {
-        return Err("it is one student's kit; grade the folder that holds the kits".into());
+    if entries.iter().any(|entry| ["phasebook.toml", "src"].contains(&split(&entry.path).0)) {
+        return Err("it is one student's work; grade a folder that holds it".into());
     }
 
     let is_canvas = is_canvas(&entries);

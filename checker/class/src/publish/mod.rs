@@ -4,6 +4,7 @@ mod overview;
 mod report;
 
 use std::io::{BufWriter, Write};
+use std::path::PathBuf;
 
 use phasebook_kit::{Status, files};
 
@@ -35,7 +36,8 @@ pub struct Row {
     pub has_fault: bool,
     /// Why the instructor should look at it.
     pub attention: Vec<String>,
-    pub(crate) remarks: Vec<String>,
+    /// How the total comes to differ from the sum of the exercises.
+    pub remarks: Vec<String>,
     /// The marks in one line, with nothing in it that a student wrote.
     pub(crate) summary: String,
 }
@@ -56,7 +58,7 @@ impl Gradebook {
             notes: run.notes.clone(),
             has_sheet: false,
         };
-        let strays = run.strays.iter().filter(|stray| stray.fate != "clutter");
+        let strays = run.strays.iter().filter(|stray| !stray.is_clutter());
         published.notes.extend(strays.map(|stray| format!("{} is {}", stray.entry, stray.fate)));
         let absent =
             self.adjustments.keys().filter(|name| run.roster.iter().all(|it| it.name != **name));
@@ -83,19 +85,36 @@ impl Gradebook {
     }
 
     fn write_sheet(&self, run: &Run, published: &mut Published) -> anyhow::Result<()> {
-        let path = self.folder.join("sheet.csv");
-        match run.sheet.as_ref().filter(|_| run.shard.is_none()) {
-            Some(sheet) => {
-                let (bytes, notes) =
-                    sheet.parse(&run.assignment)?.fill(&run.roster, &published.rows)?;
-                published.notes.extend(notes);
-                published.has_sheet = true;
-                files::write(&path, bytes)
-            }
+        let Some(sheet) = run.sheet.as_ref().filter(|_| run.shard.is_none()) else {
             // One from an earlier run would have the earlier marks.
-            None if path.exists() => Ok(std::fs::remove_file(path)?),
-            None => Ok(()),
+            return self.remove_sheet(&mut published.notes);
+        };
+        let (bytes, notes) = sheet.parse(&run.assignment)?.fill(&run.roster, &published.rows)?;
+        published.notes.extend(notes);
+        published.has_sheet = true;
+        files::write(&self.receipt(&bytes), "")?;
+        self.remove_sheet(&mut published.notes)?;
+        files::write(&self.folder.join("sheet.csv"), bytes)
+    }
+
+    /// A sheet that we did not write has been edited by hand, so it is only moved aside.
+    fn remove_sheet(&self, notes: &mut Vec<String>) -> anyhow::Result<()> {
+        let path = self.folder.join("sheet.csv");
+        let Ok(bytes) = std::fs::read(&path) else { return Ok(()) };
+        if self.receipt(&bytes).exists() {
+            return Ok(std::fs::remove_file(path)?);
         }
+        let mut names = (1..).map(|number| format!("sheet-edited-{number}.csv"));
+        let name = names.find(|name| !self.folder.join(name).exists()).expect("names never end");
+        notes.push(format!(
+            "sheet.csv seems edited, so it is kept as {name}; edit the --sheet instead"
+        ));
+        Ok(std::fs::rename(path, self.folder.join(name))?)
+    }
+
+    /// An empty file, which says that we wrote such a sheet.
+    fn receipt(&self, sheet: &[u8]) -> PathBuf {
+        self.folder.join(format!("state/{}.sheet", &files::hash(sheet)[..20]))
     }
 
     fn write_grades(&self, published: &Published) -> anyhow::Result<()> {
@@ -220,6 +239,9 @@ fn attention(outcome: &Outcome) -> Vec<String> {
         reasons.push("nothing was started".into());
     } else if outcome.share().is_some_and(|share| share < STRUGGLING) {
         reasons.push(format!("below {}%", Points::new(STRUGGLING * 100.0)));
+    }
+    if outcome.score > Some(outcome.max_score) {
+        reasons.push("above the maximum".into());
     }
     let is_new = |note: &&String| !reasons.iter().any(|reason| reason.ends_with(*note));
     let notes: Vec<_> = outcome.notes.iter().filter(is_new).cloned().collect();

@@ -1,17 +1,15 @@
-//! The instructor's own Moodle worksheet or Canvas gradebook, and tables of submission times.
+//! The instructor's own Moodle worksheet or Canvas gradebook.
 
 mod cells;
+pub mod times;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use phasebook_kit::{bad_input, files};
 use serde::{Deserialize, Serialize};
 
 use crate::gradebook::Student;
-use crate::lateness::read_time;
 use crate::{Points, Row, names};
 use cells::Cells;
 
@@ -20,7 +18,6 @@ const GRADE: &[&str] = &["Grade", "Bewertung"];
 const IDENTIFIER: &[&str] = &["Identifier", "ID"];
 const MAXIMUM: &[&str] = &["Maximum Grade", "Bestwertung", "Maximale Bewertung"];
 const COMMENTS: &[&str] = &["Feedback comments", "Feedback als Kommentar"];
-const SUBMITTED: &[&str] = &["Last modified (submission)", "Zuletzt geändert (Abgabe)"];
 const GROUP: &[&str] = &["Group", "Gruppe"];
 
 /// The columns that a plain folder may be named after.
@@ -33,8 +30,8 @@ const NAMES: &[&str] = &[
 /// Tells our comments, which we may replace, from the instructor's.
 const COMMENT_MARK: &str = "Phasebook: ";
 
-/// When each student of a roster submitted.
-pub type Times = Vec<Option<Timestamp>>;
+/// Canvas's grade for a student who need not do the assignment.
+const EXCUSED: &str = "EX";
 
 /// A sheet as it was given.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +54,19 @@ impl SheetFile {
     pub fn read(path: &Path, column: Option<String>) -> anyhow::Result<SheetFile> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(SheetFile { name, bytes: read_table(path)?, column })
+    }
+
+    /// Also refuses a gradebook whose only assignment is another one.
+    pub(crate) fn parse_for_new_run(&self, assignment: &str) -> anyhow::Result<Sheet<'_>> {
+        let sheet = self.parse(assignment)?;
+        let heading = sheet.cells.heading.get(sheet.grade);
+        if sheet.is_canvas && !self.means(heading, assignment) {
+            return Err(bad_input(format!(
+                "{} has no assignment `{assignment}`; if “{heading}” is meant, say so with --column",
+                self.name
+            )));
+        }
+        Ok(sheet)
     }
 
     pub(crate) fn parse(&self, assignment: &str) -> anyhow::Result<Sheet<'_>> {
@@ -87,25 +97,24 @@ impl SheetFile {
         Ok(sheet)
     }
 
-    /// Canvas heads an assignment `Title (id)`.
     fn canvas_column(&self, heading: &cells::Row, assignment: &str) -> anyhow::Result<usize> {
-        let titled = heading.texts().enumerate().filter_map(|(column, text)| {
-            let (title, id) = text.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
-            id.parse::<u64>().ok().map(|_| (column, title, text))
-        });
+        let titled = heading.texts().enumerate().filter(|(_, text)| canvas_title(text).is_some());
         let mut titled: Vec<_> = titled.collect();
-        let all = titled.iter().map(|(.., text)| *text).collect::<Vec<_>>().join("; ");
+        let all = titled.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("; ");
         if titled.len() > 1 || self.column.is_some() {
-            let meant = names::key(self.column.as_deref().unwrap_or(assignment));
-            titled
-                .retain(|(_, title, text)| [names::key(title), names::key(text)].contains(&meant));
+            titled.retain(|(_, text)| self.means(text, assignment));
         }
         match titled[..] {
-            [(column, ..)] => Ok(column),
+            [(column, _)] => Ok(column),
             _ => {
                 Err(bad_input(format!("{}: choose an assignment with --column: {all}", self.name)))
             }
         }
+    }
+
+    fn means(&self, heading: &str, assignment: &str) -> bool {
+        let meant = names::key(self.column.as_deref().unwrap_or(assignment));
+        canvas_title(heading).into_iter().chain([heading]).any(|it| names::key(it) == meant)
     }
 }
 
@@ -118,7 +127,7 @@ impl Sheet<'_> {
     ) -> anyhow::Result<(Vec<u8>, Vec<String>)> {
         let (mut changes, mut notes) = (BTreeMap::new(), Vec::new());
         let comments = self.cells.heading.column(COMMENTS).filter(|_| !self.is_canvas);
-        let (mut replaced, mut filled) = (0, 0);
+        let (mut replaced, mut filled) = (Vec::new(), 0);
         for (rows, mark) in self.rows_of(roster).into_iter().zip(marks) {
             if rows.is_empty() {
                 notes.push(format!("{} has no single row in {}", mark.student, self.name));
@@ -126,13 +135,25 @@ impl Sheet<'_> {
             for index in rows {
                 filled += 1;
                 let (row, Some(score)) = (&self.cells.rows[index], mark.score) else { continue };
+                let old = row.get(self.grade);
+                if self.is_canvas && old.eq_ignore_ascii_case(EXCUSED) {
+                    notes.push(format!(
+                        "{} is excused in {}, and stays so",
+                        mark.student, self.name
+                    ));
+                    continue;
+                }
                 let (maximum, has_comma) = self.maximum(row)?;
                 let share = if mark.max_score.0 > 0.0 { score.0 / mark.max_score.0 } else { 0.0 };
                 // Moodle skips a grade above the maximum. Canvas takes it as extra credit.
-                let share = if self.is_canvas { share } else { share.min(1.0) };
-                let grade = Points::new(share * maximum);
-                let old = row.get(self.grade);
-                replaced += usize::from(!old.is_empty() && read_number(old) != Some(grade.0));
+                let is_capped = share > 1.0 && !self.is_canvas;
+                if is_capped {
+                    notes.push(format!("{} gets the maximum; Moodle takes no more", mark.student));
+                }
+                let grade = Points::new(if is_capped { maximum } else { share * maximum });
+                if !old.is_empty() && read_number(old) != Some(grade.0) {
+                    replaced.push(mark.student.as_str());
+                }
                 let grade =
                     format!("{:.2}", grade.0).replace('.', if has_comma { "," } else { "." });
                 changes.insert((index, self.grade), grade);
@@ -151,22 +172,10 @@ impl Sheet<'_> {
         if absent > 0 {
             notes.push(format!("rows of {name} with no submission, left as they were: {absent}"));
         }
-        if replaced > 0 {
-            notes
-                .push(format!("grades in {name} that were replaced by different ones: {replaced}"));
+        if !replaced.is_empty() {
+            notes.push(format!("these had another grade in {name}: {}", replaced.join("; ")));
         }
         Ok((self.cells.with(&changes), notes))
-    }
-
-    pub fn times(&self, roster: &[Student], zone: Option<&TimeZone>) -> anyhow::Result<Times> {
-        let Some(column) = self.cells.heading.column(SUBMITTED) else {
-            return Ok(vec![None; roster.len()]);
-        };
-        let time = |rows: Vec<usize>| match rows.first() {
-            Some(&row) => time_in(&self.cells, &self.cells.rows[row], column, zone, self.name),
-            None => Ok(None),
-        };
-        self.rows_of(roster).into_iter().map(time).collect()
     }
 
     /// Each student's row; or for a team, all its members' rows.
@@ -236,47 +245,19 @@ impl Sheet<'_> {
     }
 }
 
-/// Reads a table with the columns `student` and `submitted`.
-pub fn read_times(
-    path: &Path,
-    roster: &[Student],
-    zone: Option<&TimeZone>,
-) -> anyhow::Result<Times> {
-    let (bytes, name) = (read_table(path)?, path.display().to_string());
-    let columns = |row: &cells::Row| row.column(&["student"]).zip(row.column(&["submitted"]));
-    let cells = Cells::read(&bytes, |row| columns(row).is_some());
-    let (cells, (who, when)) = cells
-        .and_then(|cells| columns(&cells.heading).map(|columns| (cells, columns)))
-        .ok_or_else(|| bad_input(format!("{name} needs the columns `student` and `submitted`")))?;
-    let mut latest = BTreeMap::new();
-    for row in &cells.rows {
-        if let Some(time) = time_in(&cells, row, when, zone, &name)? {
-            let known = latest.entry(names::key(row.get(who))).or_insert(time);
-            *known = time.max(*known);
-        }
-    }
-    let time = |Student { name, lms_id, .. }: &Student| {
-        lms_id.iter().chain([name]).find_map(|name| latest.get(&names::key(name))).copied()
-    };
-    Ok(roster.iter().map(time).collect())
-}
-
-fn time_in(
-    cells: &Cells,
-    row: &cells::Row,
-    column: usize,
-    zone: Option<&TimeZone>,
-    file: &str,
-) -> anyhow::Result<Option<Timestamp>> {
-    let text =
-        Some(row.get(column)).filter(|&text| !["", "-", cells.heading.get(column)].contains(&text));
-    let time = text.map(|text| read_time(text, zone)).transpose();
-    time.map_err(|why| bad_input(format!("{file}, line {}: {why}", cells.line_of(row))))
+/// Canvas heads an assignment `Title (id)`.
+fn canvas_title(heading: &str) -> Option<&str> {
+    let (title, id) = heading.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
+    id.parse::<u64>().ok().map(|_| title)
 }
 
 /// UTF-16 becomes UTF-8, which the LMS wants. In other encodings, the bytes stay as they are.
 fn read_table(path: &Path) -> anyhow::Result<Vec<u8>> {
     let bytes = files::read(path)?;
+    // How .xlsx and .ods files begin, and how .xls files do.
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(bad_input(format!("{} is a workbook; save it as CSV", path.display())));
+    }
     Ok(match encoding_rs::Encoding::for_bom(&bytes) {
         Some((encoding, _)) => encoding.decode_without_bom_handling(&bytes).0.into_owned().into(),
         None => bytes,

@@ -112,9 +112,14 @@ impl MineOption {
         }
         let ids: Vec<_> = used.iter().map(|own| own.exercise.id).collect();
         if let Some(id) = self.named()?.into_iter().find(|id| !ids.contains(id)) {
-            return Err(wrong_call(format!(
-                "`{id}` is not on the way that this command takes with the other phases named"
-            )));
+            return Err(wrong_call(if routes.iter().any(|route| route.contains(&id)) {
+                format!("this command cannot use `{id}` together with {}", commas(&ids))
+            } else {
+                format!(
+                    "this command does not use `{id}`, but: {}",
+                    commas(&routes[routes.len() - 1])
+                )
+            }));
         } else if ids.is_empty() {
             return Err(wrong_call(format!(
                 "you have started none of the phases that this takes: {}",

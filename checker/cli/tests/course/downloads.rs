@@ -101,11 +101,43 @@ fn what_is_unclear_is_left_to_the_instructor() {
 
     desk.expect(1, "phasebook adjust marks twice --use newer/first_follow.rs");
     desk.expect(0, "phasebook adjust marks twice --use new/first_follow.rs");
+    let misnamed = "phasebook adjust marks misnamed --use solution.rs";
+    assert_has(&desk.expect(1, misnamed).err, "--as");
+    assert_has(&desk.expect(1, &format!("{misnamed} --as lexer")).err, "but: first-follow");
+    desk.expect(0, &format!("{misnamed} --as first-follow"));
     for student in ["appended", "corrupt", "exotic", "nested"] {
         desk.expect(0, &format!("phasebook adjust marks {student} --total 0 --reason unreadable"));
     }
     desk.expect(0, &grade);
-    assert_eq!(desk.grades("marks", "score")["twice"], "10");
+    let scores = desk.grades("marks", "score");
+    assert_eq!([&scores["twice"], &scores["misnamed"]], ["10", "10"]);
+}
+
+#[test]
+fn the_latest_choice_of_a_file_holds_even_if_it_has_a_twin() {
+    let desk = Desk::new();
+    desk.write("class/a/1/first_follow.rs", reference("first-follow"));
+    desk.write("class/a/2/first_follow.rs", "fn");
+    desk.write("class/a/3/first_follow.rs", "fn");
+    let alone = desk.expect(0, &format!("{GRADE} class --out alone"));
+    assert_has(&alone.err, "a is taken for a folder of students");
+    desk.write("class/b/notes.txt", "");
+    let grade = format!("{GRADE} class --out marks");
+    desk.expect(1, &grade);
+    for (folder, score) in [(3, "0"), (1, "10"), (2, "0")] {
+        desk.expect(
+            0,
+            &format!("phasebook adjust marks a --use {folder}/first_follow.rs && {grade}"),
+        );
+        assert_eq!(desk.grades("marks", "score")["a"], score);
+    }
+}
+
+#[test]
+fn one_students_work_is_not_taken_for_a_class() {
+    let desk = Desk::new();
+    desk.zip("submission.zip", &[("src/first_follow.rs", b"fn"), ("problem_dfa.txt", b"")]);
+    assert_has(&desk.expect(1, &format!("{GRADE} submission.zip --out a")).err, "one student's");
 }
 
 #[test]

@@ -79,13 +79,54 @@ fn a_canvas_gradebook_gets_only_its_assignments_column() {
     );
     assert_has(&notes, "no late penalty was applied");
 
-    desk.write("times.csv", "Student;Submitted\nB;2030-03-01T11:00:01Z\n11;2030-02-01 10:00\n");
-    desk.expect(0, &format!("{GRADE} --times times.csv"));
+    let notes = fill(&desk, "Student,ID,Sets (8)\nPoints Possible,,10\nA,11,EX\nB,12,{3|10.00}\n");
+    assert_has(&notes, "a is excused");
+    assert_has(&notes, "another grade in in.csv: b");
+
+    desk.write(
+        "times.csv",
+        "Student;Submitted\nB;2030-03-01T11:00:01Z\n11;2030-02-01 10:00\ncc;2030-02-01 10:00\n",
+    );
+    assert_has(&desk.expect(0, &format!("{GRADE} --times times.csv")).err, "`cc` fits no");
+    assert_has(&desk.expect(1, GRADE).err, "late penalties in marks would be lost");
     assert_eq!(desk.grades("marks", "score"), pairs([("a", "20"), ("b", "15"), ("c", "20")]));
     assert_has(&desk.grades("marks", "attention")["c"], "time of submission is not known");
 
     desk.write("in.csv", "Student,ID,Essay (7),Quiz (9)\nA,11,,\n");
     assert_has(&desk.expect(1, GRADE).err, "--column: Essay (7); Quiz (9)");
+    desk.write("in.csv", "Student,ID,Essay (7)\nPoints Possible,,10\nA,11,9\n");
+    assert_has(&desk.expect(1, GRADE).err, "no assignment `Sets`");
+    desk.expect(0, &format!("{GRADE} --times times.csv --column essay"));
+    desk.zip("in.csv", &[("xl/workbook.xml", b"")]);
+    assert_has(&desk.expect(1, GRADE).err, "save it as CSV");
+}
+
+#[test]
+fn later_commands_lose_no_penalty_adjustment_or_edit() {
+    let desk = class(["a/", "b/", "c/"]);
+    fill(
+        &desk,
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n\
+        Participant 1,a,{|75.00},100,2030-03-01 13:00\nParticipant 4,d,,100,-\n",
+    );
+    let sheet = desk.read("marks/sheet.csv");
+    desk.expect(0, "phasebook grade class --course course.toml --out marks --regrade b");
+    assert_eq!(desk.read("marks/sheet.csv"), sheet);
+
+    let edited = sheet.replace("d,,", "d,77,");
+    desk.write("marks/sheet.csv", &edited);
+    let adjust = |change| desk.expect(0, &format!("phasebook adjust marks a {change}"));
+    assert_has(&adjust("--points 2 --reason brace").err, "sheet-edited-1.csv");
+    assert_has(&adjust("--points 1 --reason brace").out, "a: 16/20");
+    assert_has(&adjust("--points 0.5 --reason style").out, "adjusted by +1.5: brace; style");
+    let ran = adjust("--total 85 --reason 'a percentage'");
+    assert_has(&ran.out, "above the maximum");
+    assert_has(&ran.err, "a gets the maximum");
+    assert_eq!(desk.read("marks/sheet-edited-1.csv"), edited);
+    assert!(!desk.path("marks/sheet-edited-2.csv").exists());
+
+    desk.write("course.toml", COURSE.replace("2030-03-09", "2029-03-09"));
+    assert_has(&desk.expect(0, "phasebook course check").err, "`13` ends before the deadline");
 }
 
 #[test]

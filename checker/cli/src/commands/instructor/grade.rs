@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use phasebook_class::{Adjustment, Gradebook, Grading, Published, Shard, SheetFile};
+use phasebook_class::{Adjustment, Gradebook, Grading, Published, Row, Shard, SheetFile};
 use phasebook_draw::table::Table;
 
 use super::{Choice, existing};
@@ -72,7 +72,7 @@ pub struct Adjust {
     out: PathBuf,
     /// A name, or a number in the LMS
     student: String,
-    /// Add this to the total
+    /// Add this to the total; with the same reason again, change what was added
     #[arg(
         long,
         value_name = "N",
@@ -90,6 +90,9 @@ pub struct Adjust {
     /// Grade this file, as files.csv names it, where several could be one exercise's
     #[arg(long = "use", value_name = "ENTRY", group = "change")]
     chosen: Vec<String>,
+    /// The exercise that the file of --use answers, if its name does not say
+    #[arg(long = "as", value_name = "ID", requires = "chosen")]
+    exercise: Option<String>,
     /// Remove the student's adjustments
     #[arg(long, group = "change")]
     clear: bool,
@@ -138,8 +141,9 @@ impl Grade {
 
 impl Adjust {
     pub fn run(self) -> Outcome {
-        let Adjust { out, student, points, total, reason, chosen, clear } = self;
-        let change = Adjustment { points, total, reason, chosen };
+        let Adjust { out, student, points, total, reason, chosen, exercise, clear } = self;
+        let answers = chosen.iter().filter_map(|path| Some((path.clone(), exercise.clone()?)));
+        let change = Adjustment { points, total, reason, answers: answers.collect(), chosen };
         if !change.is_finite() {
             return Err(wrong_call("an adjustment must be a number"));
         }
@@ -148,10 +152,12 @@ impl Adjust {
         let student = book.adjust(&student, (!clear).then_some(change))?;
         let published = book.publish()?;
         if is_choice {
-            print("Run `phasebook grade` again to mark that file.\n")?;
+            print(format!("To mark that file, grade again with `--out {}`.\n", out.display()))?;
         } else if let Some(row) = published.rows.iter().find(|row| row.student == student) {
             print(format!("{student}: {}\n", total_of(row)))?;
+            remarks(row).iter().try_for_each(|remark| print(format!("  {remark}\n")))?;
         }
+        show_notes(&published);
         Ok(Status::Success)
     }
 }
@@ -172,7 +178,7 @@ fn conclude(published: &Published, out: &Path, format: Format) -> Outcome {
         let files = format!("report.html, grades.csv, {sheet}feedback.zip, results.json");
         print(format!("In {}: {files}\n", out.display()))?;
     }
-    published.notes.iter().for_each(|text| note(format!("note: {text}")));
+    show_notes(published);
     let unmarked: Vec<_> = published.rows.iter().filter(|row| row.score.is_none()).collect();
     for row in &unmarked {
         note(format!("error: {} has no mark. {}", row.student, row.attention.join("; ")));
@@ -192,19 +198,27 @@ fn marks(published: &Published) -> String {
         if published.exercises.len() <= MAX_COLUMNS { published.exercises.len() } else { 0 };
     let exercises = published.exercises[..shown].iter().map(String::as_str);
     let heading: Vec<_> =
-        ["student"].into_iter().chain(exercises).chain(["score", "attention"]).collect();
+        ["student"].into_iter().chain(exercises).chain(["score", "remarks"]).collect();
     let rows = published.rows.iter().map(|row| {
         let marks = row.marks[..shown].iter().map(|(status, score)| match status {
             phasebook_kit::Status::Passed | phasebook_kit::Status::Failed => score.to_string(),
             _ => status.to_string(),
         });
-        let attention = console::truncate_str(&row.attention.join("; "), 60, "…").into_owned();
-        [row.student.clone()].into_iter().chain(marks).chain([total_of(row), attention])
+        let remarks = console::truncate_str(&remarks(row).join("; "), 60, "…").into_owned();
+        [row.student.clone()].into_iter().chain(marks).chain([total_of(row), remarks])
     });
     Table::new(heading).align_right(1..shown + 2).with_rows(rows).text()
 }
 
-fn total_of(row: &phasebook_class::Row) -> String {
+fn show_notes(published: &Published) {
+    published.notes.iter().for_each(|text| note(format!("note: {text}")));
+}
+
+fn remarks(row: &Row) -> Vec<String> {
+    [&row.remarks[..], &row.attention].concat()
+}
+
+fn total_of(row: &Row) -> String {
     row.score.map_or("not marked".into(), |score| format!("{score}/{}", row.max_score))
 }
 

@@ -11,7 +11,7 @@ use phasebook_draw::table::Table;
 
 use super::learner::blame;
 use crate::exit::{Outcome, Status, wrong_call};
-use crate::io::print;
+use crate::io::{note, print};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -95,13 +95,17 @@ fn init_course(file: &Path) -> Outcome {
 }
 
 fn check_course(file: &Path) -> Outcome {
-    let rows = Assignment::read_all(existing(file)?)?.into_iter().map(|assignment| {
+    let assignments = Assignment::read_all(existing(file)?)?;
+    let rows = assignments.iter().map(|assignment| {
         let weights =
             assignment.weights().into_iter().map(|(id, weight)| format!("{id} × {weight}"));
         let deadline = assignment.deadline().unwrap_or_default();
         [assignment.name.clone(), weights.collect::<Vec<_>>().join(", "), deadline]
     });
     print(Table::new(["assignment", "exercises", "deadline"]).with_rows(rows))?;
+    for assignment in &assignments {
+        assignment.doubts().iter().for_each(|it| note(format!("note: {}: {it}", assignment.name)));
+    }
     Ok(Status::Success)
 }
 

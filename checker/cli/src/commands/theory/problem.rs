@@ -52,8 +52,18 @@ impl Arguments {
             .map(|(name, seed)| (name, Problem::new(self.kind, self.difficulty, seed)));
         let problems: Vec<_> = problems.collect();
         match (&self.check, &problems[..]) {
-            (Some(file), [(_, problem)]) => {
-                return self.report(problem.check(&Source::read(file)?.text));
+            (Some(file), [(student, problem)]) => {
+                let verdict = problem.check(&Source::read(file)?.text);
+                if verdict.is_err() {
+                    // A forgotten option is another problem, which makes a right answer wrong.
+                    let difficulty = self.difficulty.word();
+                    let whose =
+                        student.map_or("no --student".into(), |it| format!("--student {it}"));
+                    io::note(format!(
+                        "Checked for --difficulty {difficulty}, --seed {seed} and {whose}."
+                    ));
+                }
+                return self.report(verdict);
             }
             (Some(_), _) => {
                 return Err(wrong_call(
