@@ -7,7 +7,7 @@ use anyhow::Context;
 use phasebook_kit::{bad_input, files};
 use serde::{Deserialize, Serialize};
 
-use crate::adjustment::{self, Adjustment, Adjustments};
+use crate::adjustment::Adjustments;
 use crate::grader::Record;
 use crate::intake::{Fate, Submission};
 use crate::lateness::Lateness;
@@ -40,6 +40,9 @@ pub struct Run {
 pub struct Student {
     pub name: String,
     pub lms_id: Option<String>,
+    /// The names that this number had in earlier downloads.
+    #[serde(default)]
+    pub former_names: Vec<String>,
     pub feedback_prefix: String,
     pub lateness: Option<Lateness>,
     pub notes: Vec<String>,
@@ -74,7 +77,11 @@ impl Gradebook {
         for folder in [folder, &folder.join("state")] {
             files::remove_unfinished(folder)?;
         }
-        Ok(Gradebook { folder: folder.into(), adjustments: adjustment::read(folder)?, _lock: lock })
+        let mut adjustments = Adjustments::read(folder)?;
+        if let Some(state) = State::read(folder)? {
+            adjustments.settle(&state.run)?;
+        }
+        Ok(Gradebook { folder: folder.into(), adjustments, _lock: lock })
     }
 
     /// Opens the folder of an earlier run.
@@ -83,47 +90,6 @@ impl Gradebook {
             return Err(bad_input(format!("nothing has been graded into {}", folder.display())));
         }
         Gradebook::create(folder)
-    }
-
-    /// Changes a student's adjustment, or with `None` removes it. Returns their full name.
-    pub fn adjust(&mut self, student: &str, change: Option<Adjustment>) -> anyhow::Result<String> {
-        let run = self.finished_run()?;
-        let student = run.find(student)?;
-        match change {
-            Some(change) => {
-                self.check_choice(&run, student, &change)?;
-                self.adjustments.entry(student.name.clone()).or_default().update(change);
-            }
-            None => _ = self.adjustments.remove(&student.name),
-        }
-        adjustment::write(&self.folder, &self.adjustments)?;
-        Ok(student.name.clone())
-    }
-
-    /// Refuses a choice of files that would have no effect.
-    fn check_choice(
-        &self,
-        run: &Run,
-        student: &Student,
-        change: &Adjustment,
-    ) -> anyhow::Result<()> {
-        let (files, name) = (self.record(student)?.files, &student.name);
-        for path in &change.chosen {
-            let file = files.iter().find(|file| file.entry == *path && file.is_plain_file());
-            let why = match (file, change.answers.get(path)) {
-                (None, _) => format!("{name} has no {path} that could be graded; see files.csv"),
-                (Some(file), None) if file.is_unwanted() => {
-                    format!("no exercise has the name of {path}; say which it answers, with --as")
-                }
-                (_, Some(id)) if run.weights.iter().all(|(own, _)| own != id) => {
-                    let ids = Vec::from_iter(run.weights.iter().map(|(id, _)| id.as_str()));
-                    format!("`{}` has no `{id}`, but: {}", run.assignment, ids.join(", "))
-                }
-                _ => continue,
-            };
-            return Err(bad_input(why));
-        }
-        Ok(())
     }
 
     /// The run that was last begun in `folder`, which must be of this assignment.
@@ -137,8 +103,9 @@ impl Gradebook {
         }
     }
 
-    pub(crate) fn begin(&self, run: &Run) -> anyhow::Result<()> {
+    pub(crate) fn begin(&mut self, run: &Run) -> anyhow::Result<()> {
         Gradebook::earlier_run(&self.folder, &run.assignment)?;
+        self.adjustments.settle(run)?;
         self.write_state(run, false)
     }
 
@@ -198,8 +165,20 @@ impl Run {
     pub fn find(&self, name: &str) -> anyhow::Result<&Student> {
         let exact = self.roster.iter().find(|student| student.name == name);
         let meant = || self.roster.iter().find(|student| student.is_meant_by(name));
-        let missing = || bad_input(format!("no submission is from a student `{name}`"));
-        exact.or_else(meant).ok_or_else(missing)
+        exact.or_else(meant).ok_or_else(|| {
+            bad_input(self.ambiguity(name).unwrap_or(format!(
+                "no submission is from `{name}`; give a name from grades.csv, or an LMS number"
+            )))
+        })
+    }
+
+    /// Says so if several students have this name.
+    pub fn ambiguity(&self, name: &str) -> Option<String> {
+        let bearers = self.roster.iter().filter(|it| {
+            it.lms_id.as_ref().is_some_and(|id| it.is_meant_by(&names::numbered(name, id)))
+        });
+        let bearers = Vec::from_iter(bearers.map(|it| it.name.as_str()));
+        (bearers.len() > 1).then(|| format!("`{name}` could be {}", bearers.join(" or ")))
     }
 }
 
@@ -208,6 +187,7 @@ impl Student {
         Student {
             name: submission.student.clone(),
             lms_id: submission.lms_id.clone(),
+            former_names: Vec::new(),
             feedback_prefix: submission.feedback_prefix.clone(),
             lateness: None,
             notes: Vec::new(),

@@ -18,6 +18,12 @@ pub fn tidy(name: &str) -> String {
         .collect()
 }
 
+/// A name with its number in the LMS, which tells namesakes apart.
+pub fn numbered(name: &str, lms_id: &str) -> String {
+    let number = format!(" ({lms_id})");
+    name.trim_end_matches(&number).to_owned() + &number
+}
+
 /// A name for a file or folder. Different names give different ones.
 pub fn for_file(name: &str) -> String {
     let plain = |c: char| if c.is_control() || r#"/\:*?"<>|"#.contains(c) { '_' } else { c };

@@ -58,9 +58,9 @@ impl SetProblem {
     pub fn mark(&self, student: &Student, answer: &[u8]) -> Verdict {
         let (answer, mut feedback) = (files::text(answer), String::new());
         if student.lms_id.is_some() {
-            feedback += "You were given one of the two problems below, by number or by name.\n";
+            feedback += "You were given one of the problems below, by number or by name.\n";
         }
-        for name in student.lms_id.iter().chain([&student.name]) {
+        for name in student.lms_id.iter().chain([&student.name]).chain(&student.former_names) {
             let problem = Problem::new(self.kind, self.difficulty, seed_for(self.seed, name));
             let Err(mistake) = problem.check(&answer) else {
                 let passed = Verdict::unmarked(&self.id(), Status::Passed, "✓ right\n".into());

@@ -1,5 +1,6 @@
-//! Grading a whole class, or one shard of it; and merging shards.
+//! Grading a whole class, or one shard of it.
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -13,13 +14,16 @@ use crate::{Assignment, Gradebook, Grader, Published, Shard, SheetFile, adjustme
 
 const SCRATCH_PREFIX: &str = "phasebook-class-";
 
+const NO_TIMES: &str =
+    "no late penalty was applied: give --times, or a Moodle worksheet as --sheet";
+
 pub struct Grading {
     pub assignment: Assignment,
     pub submissions: PathBuf,
     pub out: PathBuf,
     /// The course file, which students' code must not be able to read.
     pub course: Option<PathBuf>,
-    /// The LMS's grade sheet, to fill in. Without one, that of an earlier run stays in use.
+    /// The LMS's grade sheet, to fill in.
     pub sheet: Option<SheetFile>,
     /// A table of when each student submitted.
     pub times: Option<PathBuf>,
@@ -38,11 +42,14 @@ impl Grading {
         let ours: Vec<&Path> =
             self.course.iter().chain([&self.out]).map(PathBuf::as_path).collect();
         let download = Download::open(&self.submissions, &self.assignment.wanted(), &ours)?;
-        let run = self.plan(&download)?;
+        let mut run = self.plan(&download)?;
+        if let Some(earlier) = Gradebook::earlier_run(&self.out, &run.assignment)? {
+            self.follow(&earlier, &mut run)?;
+        }
         let forced =
             self.regrade.iter().map(|name| run.find(name)).collect::<Result<Vec<_>, _>>()?;
 
-        let book = Gradebook::create(&self.out)?;
+        let mut book = Gradebook::create(&self.out)?;
         let secrets = [&ours[..], &[&self.submissions]].concat();
         let mut grader = Grader::new(self.assignment, self.unconfined, &secrets, self.announce)?;
         book.begin(&run)?;
@@ -54,16 +61,20 @@ impl Grading {
         let students: Vec<_> = run.students().collect();
         progress(0, students.len());
         let graded = in_parallel(jobs, &students, |&(index, student)| {
-            let choice = book.adjustments.get(&student.name).cloned().unwrap_or_default();
+            let adjustment = book.adjustments.of(student);
+            let choice = adjustment.cloned().unwrap_or_default();
             let collected = download.collect(&download.submissions[index], &grader.wanted, &choice);
             let earlier = book.record(student).unwrap_or_default();
-            let record = grader.grade(
+            let mut record = grader.grade(
                 student,
                 collected,
                 &earlier,
                 forced.contains(&student),
                 &mut |_| Ok(()),
             )?;
+            if adjustment.is_some() {
+                adjustment::note_if_outdated(&mut record, &earlier);
+            }
             progress(1, students.len());
             book.keep(student, &record)
         })?;
@@ -76,8 +87,6 @@ impl Grading {
     fn plan(&self, download: &Download) -> anyhow::Result<Run> {
         let Assignment { name, seed, rules, extra, .. } = &self.assignment;
         let problems: Vec<_> = self.assignment.problems.iter().map(|it| it.settings()).collect();
-        let earlier = Gradebook::earlier_run(&self.out, name)?;
-        let sheet_file = self.sheet.as_ref().or(earlier.as_ref().and_then(|it| it.sheet.as_ref()));
         let mut run = Run {
             assignment: name.clone(),
             weights: self.assignment.weights(),
@@ -87,10 +96,10 @@ impl Grading {
             roster: download.submissions.iter().map(Student::of).collect(),
             strays: download.strays.clone(),
             notes: self.assignment.doubts(),
-            sheet: sheet_file.cloned(),
+            sheet: self.sheet.clone(),
             shard: self.shard,
         };
-        let sheet = sheet_file.map(|file| file.parse_for_new_run(name)).transpose()?;
+        let sheet = self.sheet.as_ref().map(|file| file.parse_for_new_run(name)).transpose()?;
         let zone = self.assignment.zone.as_ref();
         let times = match (&self.times, &sheet, &self.assignment.deadlines) {
             (Some(_), _, None) => Err(bad_input("--times needs a deadline in the course file"))?,
@@ -98,16 +107,7 @@ impl Grading {
             (None, Some(sheet), Some(_)) => sheet.times(&run.roster, zone)?,
             _ => vec![None; run.roster.len()],
         };
-        let had_penalties =
-            earlier.iter().flat_map(|it| &it.roster).any(|it| it.lateness.is_some());
-        if had_penalties && self.assignment.deadlines.is_some() && times.iter().all(Option::is_none)
-        {
-            return Err(bad_input(format!(
-                "the late penalties in {} would be lost: give --times again",
-                self.out.display()
-            )));
-        }
-        self.apply_deadlines(&mut run, &times);
+        self.apply_deadlines(&mut run, &times)?;
         let students = run.roster.iter_mut().zip(&download.submissions).zip(times);
         for ((student, _), _) in
             students.filter(|((_, it), time)| it.is_flagged_late && time.is_none())
@@ -117,17 +117,48 @@ impl Grading {
         Ok(run)
     }
 
-    fn apply_deadlines(&self, run: &mut Run, times: &Times) {
-        let Some(deadlines) = &self.assignment.deadlines else { return };
+    /// Carries on from the earlier run in the same folder, and refuses to lose what that had.
+    fn follow(&self, earlier: &Run, run: &mut Run) -> anyhow::Result<()> {
+        let out = self.out.display();
+        let had_penalties = earlier.roster.iter().any(|it| it.lateness.is_some());
+        if earlier.shard.is_none() && self.shard.is_some() {
+            return Err(bad_input(format!(
+                "{out} holds a whole class; give a shard its own folder"
+            )));
+        } else if earlier.sheet.is_some() && self.sheet.is_none() {
+            return Err(bad_input(format!("{out} was graded with a sheet; give --sheet again")));
+        } else if had_penalties && run.notes.iter().any(|note| note == NO_TIMES) {
+            return Err(bad_input(format!(
+                "the late penalties in {out} would be lost; give --times again"
+            )));
+        }
+        let identity = |it: &Student| it.lms_id.clone().unwrap_or_else(|| it.name.clone());
+        let mut absent = BTreeMap::from_iter(earlier.roster.iter().map(|it| (identity(it), it)));
+        for student in &mut run.roster {
+            if let Some(before) = absent.remove(&identity(student)) {
+                let names = before.former_names.iter().chain([&before.name]);
+                student.former_names = names.filter(|it| **it != student.name).cloned().collect();
+            }
+        }
+        if !absent.is_empty() {
+            let names = Vec::from_iter(absent.values().map(|it| it.name.as_str())).join("; ");
+            (self.announce)(&format!("note: not in this download, so no longer listed: {names}"));
+        }
+        Ok(())
+    }
+
+    fn apply_deadlines(&self, run: &mut Run, times: &Times) -> anyhow::Result<()> {
+        let Some(deadlines) = &self.assignment.deadlines else { return Ok(()) };
         for (name, _) in &deadlines.extensions {
-            if run.find(name).is_err() {
+            if let Some(doubt) = run.ambiguity(name) {
+                return Err(bad_input(format!("the extension for {doubt}; give the LMS number")));
+            } else if run.find(name).is_err() {
                 run.notes.push(format!("the extension for `{name}` fits no submission"));
             }
         }
         if times.iter().all(Option::is_none) {
-            let note =
-                "no late penalty was applied: give --times, or a Moodle worksheet as --sheet";
-            return run.notes.push(note.into());
+            run.notes.push(NO_TIMES.into());
+            return Ok(());
         }
         for (Student { name, lms_id, lateness, notes, .. }, time) in
             run.roster.iter_mut().zip(times)
@@ -137,6 +168,7 @@ impl Grading {
                 None => notes.push("the time of submission is not known".into()),
             }
         }
+        Ok(())
     }
 }
 
@@ -152,49 +184,4 @@ fn fresh_scratch(book: &Gradebook) -> anyhow::Result<tempfile::TempDir> {
     std::fs::set_permissions(scratch.path(), PermissionsExt::from_mode(0o755))?;
     files::write(&reminder, scratch.path().file_name().unwrap_or_default().as_encoded_bytes())?;
     Ok(scratch)
-}
-
-/// Joins the folders of all of a run's shards into `out`.
-pub fn merge(folders: &[PathBuf], out: &Path) -> anyhow::Result<Published> {
-    let mut shards = Vec::new();
-    for folder in folders {
-        let book = Gradebook::open(folder)?;
-        let run = book.finished_run()?;
-        let not_one = || bad_input(format!("{} was not graded with --shard", folder.display()));
-        shards.push((run.shard.ok_or_else(not_one)?, run, book));
-    }
-    let Some((Shard { count, .. }, first, first_book)) = shards.first() else {
-        return Err(bad_input("there are no shards to merge"));
-    };
-    let whole = Run { shard: None, ..first.clone() };
-    for (shard, run, book) in &shards {
-        if shard.count != *count || (Run { shard: None, ..run.clone() }) != whole {
-            let (one, other) = (first_book.folder.display(), book.folder.display());
-            let why = "their submissions, assignment, seed, sheet or number of shards differ";
-            return Err(bad_input(format!("{one} and {other} are not of one run: {why}")));
-        }
-    }
-    for index in 1..=*count {
-        match shards.iter().filter(|(shard, ..)| shard.index == index).count() {
-            0 => return Err(bad_input(format!("shard {index}/{count} is missing"))),
-            1 => {}
-            _ => return Err(bad_input(format!("shard {index}/{count} is given twice"))),
-        }
-    }
-
-    let mut merged = Gradebook::create(out)?;
-    merged.begin(&whole)?;
-    for (_, run, book) in &shards {
-        for (_, student) in run.students() {
-            merged.keep(student, &book.record(student)?)?;
-        }
-        for (student, adjustment) in &book.adjustments {
-            merged.adjustments.entry(student.clone()).or_insert_with(|| adjustment.clone());
-        }
-    }
-    if !merged.adjustments.is_empty() {
-        adjustment::write(out, &merged.adjustments)?;
-    }
-    merged.finish(&whole)?;
-    merged.publish()
 }

@@ -40,7 +40,7 @@ struct Manifest {
 impl Kit {
     /// Writes the files that `root` lacks, and returns the number of those that it had. In a kit,
     /// this adds the given exercises to its own, and brings `vendor/` up to date. Without `rules`, it
-    /// keeps those that it has.
+    /// keeps those that it has. A new kit without `exercises` has all.
     pub fn create(
         root: &Path,
         exercises: &[&Exercise],

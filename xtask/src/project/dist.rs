@@ -4,11 +4,12 @@ use std::process::Command;
 
 use crate::workspace::{self, root, run};
 
-/// The README, and all that it links to.
-const MANUAL: [&str; 7] = [
+/// The manual, and the pages that it links to.
+const MANUAL: &[&str] = &[
     "README.md",
     "docs",
     "chapters/book/language.md",
+    "exercises/examples/first_follow.py",
     "ARCHITECTURE.md",
     "CONTRIBUTING.md",
     "CHANGELOG.md",

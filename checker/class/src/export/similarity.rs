@@ -42,6 +42,10 @@ pub fn similarity(
                     files::write(&place(index, &submission.student).0, files::text(&bytes))?;
                     entrants[index].push(submission.student.as_str());
                 }
+                Found::One { extension, .. } if index < assignment.exercises.len() => {
+                    let (student, id) = (&submission.student, &wanted[index].id);
+                    notes.push(format!("{student}: `{id}` is a .{extension} file, not Rust"));
+                }
                 Found::Unclear(why) => notes.push(format!("{}: {why}", submission.student)),
                 _ => {}
             }

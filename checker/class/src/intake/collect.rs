@@ -75,8 +75,8 @@ struct Collector<'a> {
     notes: BTreeSet<String>,
     /// Why part of the submission could not be looked at.
     unread: Option<String>,
-    /// A source file that is named as no exercise is.
-    misnamed: Option<String>,
+    /// For each wanted file, why another that may have been meant for it does not count.
+    near_misses: Vec<Option<String>>,
 }
 
 impl Download {
@@ -94,7 +94,7 @@ impl Download {
             unlisted: 0,
             notes: BTreeSet::new(),
             unread: None,
-            misnamed: None,
+            near_misses: vec![None; wanted.len()],
         };
         let budget = Budget::new();
         for entry in &submission.entries {
@@ -158,9 +158,10 @@ impl Collector<'_> {
                 );
             }
             None => {
-                let is_ours = name == "lib.rs" || phasebook_exercises::find(name).is_ok();
-                if name.ends_with(".rs") && !is_ours {
-                    self.misnamed = Some(path.to_owned());
+                for (wanted, near_miss) in self.wanted.iter().zip(&mut self.near_misses) {
+                    if let Some(why) = wanted.near_miss(name) {
+                        near_miss.get_or_insert(format!("{path} was not graded: {why}"));
+                    }
                 }
                 self.list(path, UNWANTED);
             }
@@ -208,11 +209,9 @@ impl Collector<'_> {
         let candidates = std::mem::take(&mut self.candidates);
         let found: Vec<_> =
             self.wanted.iter().zip(candidates).map(|(it, all)| self.decide(it, all)).collect();
-        if let Some(path) =
-            self.misnamed.filter(|_| found.iter().any(|it| matches!(it, Found::Nothing)))
-        {
-            self.notes.insert(format!("{path} was not graded: no exercise has that name"));
-        }
+        let missing =
+            found.iter().zip(self.near_misses).filter(|(it, _)| matches!(it, Found::Nothing));
+        self.notes.extend(missing.filter_map(|(_, near_miss)| near_miss));
         let mut fates = Vec::from_iter(self.fates);
         if self.unlisted > 0 {
             fates.push(Fate::new(&format!("{} more entries", self.unlisted), "not graded"));
@@ -265,6 +264,21 @@ impl Wanted {
                     .any(|stem| letters(stem) == letters(&self.id))
             })
         })
+    }
+
+    /// Why the file `name` is not this one, if either its stem or its extension is right.
+    fn near_miss(&self, name: &str) -> Option<String> {
+        let name = name.to_lowercase();
+        let (stem, extension) = name.rsplit_once('.')?;
+        let has_other_use =
+            ["lib", "readme"].contains(&stem) || phasebook_exercises::find(stem).is_ok();
+        if self.extension_of(&format!("{stem}.{}", self.extensions[0])).is_some() {
+            Some(format!("`{}` takes only .{}", self.id, self.extensions.join(" or .")))
+        } else if self.extensions.iter().any(|it| it == extension) && !has_other_use {
+            Some("no exercise has that name".into())
+        } else {
+            None
+        }
     }
 
     /// The extension that the file `name` counts as, if it is this one under any name at all.

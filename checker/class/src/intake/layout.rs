@@ -178,7 +178,7 @@ fn with_unique_names(mut submissions: Vec<Submission>) -> Vec<Submission> {
     submissions.iter().for_each(|it| *bearers.entry(names::key(&it.student)).or_default() += 1);
     for Submission { student, lms_id, entries, .. } in &mut submissions {
         if let Some(id) = lms_id.as_ref().filter(|_| bearers[&names::key(student)] > 1) {
-            *student += &format!(" ({id})");
+            *student = names::numbered(student, id);
         }
         entries.sort_by(|a, b| a.path.cmp(&b.path));
     }

@@ -1,10 +1,10 @@
 //! Writing what people read. Students are taken one at a time, so a large class needs little memory.
 
+mod edits;
 mod overview;
 mod report;
 
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
 
 use phasebook_kit::{Status, files};
 
@@ -60,12 +60,12 @@ impl Gradebook {
         };
         let strays = run.strays.iter().filter(|stray| !stray.is_clutter());
         published.notes.extend(strays.map(|stray| format!("{} is {}", stray.entry, stray.fate)));
-        let absent =
-            self.adjustments.keys().filter(|name| run.roster.iter().all(|it| it.name != **name));
+        let orphans = self.adjustments.orphans(&run);
         published
             .notes
-            .extend(absent.map(|name| format!("the adjustment for `{name}` fits no submission")));
+            .extend(orphans.map(|key| format!("the adjustment for `{key}` fits no submission")));
 
+        let rescued = edits::rescue(&self.folder)?;
         self.write_sheet(&run, &mut published)?;
         self.write_grades(&published)?;
         self.write_results(&run)?;
@@ -74,47 +74,32 @@ impl Gradebook {
         self.stream("report.html", |out| {
             report::write(out, &run, &published, &overview, self.outcomes(&run))
         })?;
+        edits::remember(&self.folder)?;
+        published.notes.extend(rescued);
         Ok(published)
     }
 
     fn outcomes(&self, run: &Run) -> impl Iterator<Item = anyhow::Result<Outcome>> {
         run.students().map(|(_, student)| {
-            let adjustment = self.adjustments.get(&student.name);
+            let adjustment = self.adjustments.of(student);
             Ok(Outcome::new(student, self.record(student)?, &run.weights, adjustment))
         })
     }
 
     fn write_sheet(&self, run: &Run, published: &mut Published) -> anyhow::Result<()> {
-        let Some(sheet) = run.sheet.as_ref().filter(|_| run.shard.is_none()) else {
-            // One from an earlier run would have the earlier marks.
-            return self.remove_sheet(&mut published.notes);
-        };
-        let (bytes, notes) = sheet.parse(&run.assignment)?.fill(&run.roster, &published.rows)?;
-        published.notes.extend(notes);
-        published.has_sheet = true;
-        files::write(&self.receipt(&bytes), "")?;
-        self.remove_sheet(&mut published.notes)?;
-        files::write(&self.folder.join("sheet.csv"), bytes)
-    }
-
-    /// A sheet that we did not write has been edited by hand, so it is only moved aside.
-    fn remove_sheet(&self, notes: &mut Vec<String>) -> anyhow::Result<()> {
         let path = self.folder.join("sheet.csv");
-        let Ok(bytes) = std::fs::read(&path) else { return Ok(()) };
-        if self.receipt(&bytes).exists() {
-            return Ok(std::fs::remove_file(path)?);
+        match run.sheet.as_ref().filter(|_| run.shard.is_none()) {
+            Some(sheet) => {
+                let (bytes, notes) =
+                    sheet.parse(&run.assignment)?.fill(&run.roster, &published.rows)?;
+                published.notes.extend(notes);
+                published.has_sheet = true;
+                files::write(&path, bytes)
+            }
+            // One from an earlier run would have the earlier marks.
+            None if path.exists() => Ok(std::fs::remove_file(path)?),
+            None => Ok(()),
         }
-        let mut names = (1..).map(|number| format!("sheet-edited-{number}.csv"));
-        let name = names.find(|name| !self.folder.join(name).exists()).expect("names never end");
-        notes.push(format!(
-            "sheet.csv seems edited, so it is kept as {name}; edit the --sheet instead"
-        ));
-        Ok(std::fs::rename(path, self.folder.join(name))?)
-    }
-
-    /// An empty file, which says that we wrote such a sheet.
-    fn receipt(&self, sheet: &[u8]) -> PathBuf {
-        self.folder.join(format!("state/{}.sheet", &files::hash(sheet)[..20]))
     }
 
     fn write_grades(&self, published: &Published) -> anyhow::Result<()> {
@@ -208,6 +193,7 @@ impl Row {
         summary.extend(
             outcome.late.map(|late| format!("late: {}% off", Points::new(late.penalty_percent))),
         );
+        summary.extend(outcome.adjustment.as_ref().map(|_| "adjusted by hand".into()));
         let mut unmarked =
             outcome.exercises.iter().filter(|it| it.verdict.status == Status::NotRun);
         Row {

@@ -207,4 +207,46 @@ fn a_typed_answer_is_marked_against_the_students_own_problem() {
     let scores = [("student-01", "20"), ("student-02", "20"), ("student-03", "0")];
     assert_eq!(desk.grades("marks", "score"), pairs(scores));
     assert_has(&desk.read("marks/feedback/student-03.txt"), "the problem for “student-03”");
+
+    desk.expect(0, "cd class && mv student-01_11_assign* renamed_11_assignsubmission_file");
+    desk.expect(0, "phasebook grade class --course course.toml --out marks");
+    assert_eq!(desk.grades("marks", "score")["renamed"], "20");
+}
+
+#[test]
+fn an_adjustment_follows_the_number_when_names_change() {
+    let desk = Desk::new();
+    let hand_in = |download: &str, students: &[&str]| {
+        for student in students {
+            desk.write(
+                &format!("{download}/{student}_assignsubmission_file/first_follow.rs"),
+                "fn",
+            );
+        }
+        desk.expect(0, &format!("phasebook grade {download} --exercises first-follow --out marks"))
+    };
+    hand_in("early", &["a_1", "b_2", "c_3", "d_4"]);
+    // As 0.1.0 stored them, and as people type them.
+    desk.expect(0, r#"sed -i 's/"former_names":\[\],//g' marks/state/run.json"#);
+    let by_hand = "format = 1\nstudent = { a = { points = 1 }, 2 = { points = 2 } }";
+    desk.write("marks/adjustments.toml", by_hand);
+    desk.write("early/c_3_assignsubmission_file/first_follow.rs", "fn fn");
+    let later = hand_in("later", &["z_1", "b_2", "c_3", "a_5", "b_6"]);
+    assert_has(&later.err, "no longer listed: d");
+    let scores = [("z", "1"), ("b (2)", "2"), ("c", "0"), ("a", "0"), ("b (6)", "0")];
+    assert_eq!(desk.grades("marks", "score"), pairs(scores));
+    assert_has(&desk.expect(1, "phasebook adjust marks b --clear").err, "b (2) or b (6)");
+
+    desk.expect(0, "phasebook adjust marks c --total 3 --reason oral");
+    desk.expect(0, "phasebook adjust marks a --total 4 --reason oral");
+    for _ in 0..2 {
+        assert_has(&hand_in("early", &[]).err, "`a (5)` fits no submission");
+        assert_has(&desk.grades("marks", "attention")["c"], "changed since");
+    }
+    desk.expect(0, "phasebook adjust marks 'a (5)' --clear");
+    let settled = desk.expect(0, "phasebook adjust marks c --total 3 --reason oral");
+    assert_eq!(
+        settled.out + &settled.err,
+        "c: 3/10\n  total set to 3: oral\n  does not compile: first-follow\n  below 40%\n"
+    );
 }

@@ -121,9 +121,10 @@ fn the_latest_choice_of_a_file_holds_even_if_it_has_a_twin() {
     desk.write("class/a/3/first_follow.rs", "fn");
     let alone = desk.expect(0, &format!("{GRADE} class --out alone"));
     assert_has(&alone.err, "a is taken for a folder of students");
-    desk.write("class/b/notes.txt", "");
+    desk.write("class/b/FirstFollow.java", "");
     let grade = format!("{GRADE} class --out marks");
     desk.expect(1, &grade);
+    assert_has(&desk.grades("marks", "attention")["b"], "takes only .rs");
     for (folder, score) in [(3, "0"), (1, "10"), (2, "0")] {
         desk.expect(
             0,

@@ -67,7 +67,9 @@ fn the_similarity_folder_has_the_graded_files_and_the_reference() {
     let desk = course();
     desk.write("class/student-01/src/first_follow.rs", "// mine");
     desk.write("class/student-01/src/scratch.rs", "// not graded");
-    desk.expect(0, "phasebook export similarity class --out similar");
+    desk.write("class/student-02/first_follow.py", "# mine");
+    let ran = desk.expect(0, "phasebook export similarity class --out similar");
+    assert_has(&ran.err, "left out: student-02");
     let files = desk.expect(0, "cd similar/first-follow && find . -type f | LC_ALL=C sort").out;
     assert_eq!(
         files,

@@ -138,6 +138,7 @@ fn nothing_overwrites_work() {
         assert_eq!(desk.read("src/first_follow.rs"), attempt);
         desk.expect(0, "phasebook reset first_follow.rs");
     }
+    desk.expect(0, "phasebook init . && [ $(ls src | wc -l) = 3 ]");
     assert_has(&desk.read("src/lib.rs"), "pub mod first_follow;\npub mod lexer;");
     assert_has(&desk.read("src/first_follow.rs"), "todo!()");
     assert_eq!(desk.read("backups/first_follow.rs.1"), "// first");

@@ -110,20 +110,25 @@ fn later_commands_lose_no_penalty_adjustment_or_edit() {
         Participant 1,a,{|75.00},100,2030-03-01 13:00\nParticipant 4,d,,100,-\n",
     );
     let sheet = desk.read("marks/sheet.csv");
-    desk.expect(0, "phasebook grade class --course course.toml --out marks --regrade b");
+    let without_sheet = "phasebook grade class --course course.toml --out marks";
+    assert_has(&desk.expect(1, without_sheet).err, "--sheet again");
+    assert_has(&desk.expect(1, &format!("{GRADE} --shard 1/2")).err, "whole class");
     assert_eq!(desk.read("marks/sheet.csv"), sheet);
 
     let edited = sheet.replace("d,,", "d,77,");
     desk.write("marks/sheet.csv", &edited);
+    desk.write("marks/feedback/mine.txt", "mine");
     let adjust = |change| desk.expect(0, &format!("phasebook adjust marks a {change}"));
-    assert_has(&adjust("--points 2 --reason brace").err, "sheet-edited-1.csv");
+    assert_has(&adjust("--points 2 --reason brace").err, "marks/edited/1");
     assert_has(&adjust("--points 1 --reason brace").out, "a: 16/20");
     assert_has(&adjust("--points 0.5 --reason style").out, "adjusted by +1.5: brace; style");
+    desk.expect(1, "phasebook adjust marks a --points 2 --reason brace");
     let ran = adjust("--total 85 --reason 'a percentage'");
     assert_has(&ran.out, "above the maximum");
     assert_has(&ran.err, "a gets the maximum");
-    assert_eq!(desk.read("marks/sheet-edited-1.csv"), edited);
-    assert!(!desk.path("marks/sheet-edited-2.csv").exists());
+    assert_eq!(desk.read("marks/edited/1/sheet.csv"), edited);
+    assert_eq!(desk.read("marks/edited/1/feedback/mine.txt"), "mine");
+    assert!(!desk.path("marks/edited/2").exists());
 
     desk.write("course.toml", COURSE.replace("2030-03-09", "2029-03-09"));
     assert_has(&desk.expect(0, "phasebook course check").err, "`13` ends before the deadline");

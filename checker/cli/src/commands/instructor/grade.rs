@@ -72,7 +72,7 @@ pub struct Adjust {
     out: PathBuf,
     /// A name, or a number in the LMS
     student: String,
-    /// Add this to the total; with the same reason again, change what was added
+    /// Add this to the total, and to any earlier points
     #[arg(
         long,
         value_name = "N",

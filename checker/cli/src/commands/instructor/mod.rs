@@ -75,6 +75,10 @@ impl Command {
 }
 
 impl Choice {
+    pub fn is_given(&self) -> bool {
+        self.course.is_some() || !self.exercises.is_empty()
+    }
+
     pub fn assignment(&self) -> anyhow::Result<Assignment> {
         let mut assignment = match &self.course {
             Some(file) => Assignment::read(existing(file)?, self.assignment.as_deref())?,

@@ -10,8 +10,8 @@ use crate::io::print;
 
 /// Write a kit: a cargo project with a starter for each exercise
 ///
-/// It never overwrites your work. Run in a kit, it adds what is missing. With a course file, the
-/// kit has one assignment's exercises and limits, and none of its secrets.
+/// It never overwrites your work. Run in a kit, it renews it, and adds any exercises that you name.
+/// With a course file, the kit has one assignment's exercises and limits, and none of its secrets.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  phasebook init my-compiler\n  \
                         phasebook init parsing --course course.toml --assignment parsing")]
@@ -25,10 +25,13 @@ pub struct Init {
 impl Init {
     pub fn run(self) -> Outcome {
         let assignment = self.choice.assignment()?;
-        let exercises: Vec<_> =
+        let mut exercises: Vec<_> =
             assignment.exercises.iter().map(|(exercise, _)| *exercise).collect();
         if exercises.is_empty() {
             return Err(wrong_call("this assignment has only problems, which need no kit"));
+        }
+        if !self.choice.is_given() {
+            exercises.clear();
         }
         let rules = self.choice.course.as_ref().map(|_| &assignment.rules);
         let kept = Kit::create(&self.folder, &exercises, rules)?;
@@ -36,7 +39,7 @@ impl Init {
         if kept > 0 {
             print(format!("{kept} files were there already, and are as they were.\n"))?;
         }
-        print(format!("The kit is in {folder}. Go there and run `phasebook watch`.\n"))?;
+        print(format!("The kit is in `{folder}`. Go there and run `phasebook watch`.\n"))?;
         Ok(Status::Success)
     }
 }
