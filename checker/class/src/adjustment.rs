@@ -84,7 +84,7 @@ impl Adjustments {
     }
 
     pub fn of(&self, student: &Student) -> Option<&Adjustment> {
-        self.by_student.get(&self.key(student))
+        self.by_student.iter().find(|(key, _)| is_key_of(key, student)).map(|(_, it)| it)
     }
 
     /// The keys that fit no student.
@@ -104,13 +104,14 @@ impl Adjustments {
         Ok(())
     }
 
-    /// Takes what `shard` has for a student who has nothing here.
-    pub fn adopt(&mut self, shard: &Adjustments, student: &Student) -> anyhow::Result<()> {
-        if let (None, Some(adjustment)) = (self.of(student), shard.of(student)) {
-            self.by_student.insert(self.key(student), adjustment.clone());
-            self.write()?;
+    /// Takes those of `shard`, except for students who have one here.
+    pub fn adopt(&mut self, shard: &Adjustments, run: &Run) -> anyhow::Result<()> {
+        for (key, adjustment) in &shard.by_student {
+            let owner = run.roster.iter().find(|it| is_key_of(key, it));
+            let key = owner.map_or_else(|| key.clone(), |it| self.key(it));
+            self.by_student.entry(key).or_insert_with(|| adjustment.clone());
         }
-        Ok(())
+        if shard.by_student.is_empty() { Ok(()) } else { self.write() }
     }
 
     fn key(&self, student: &Student) -> String {
@@ -127,10 +128,7 @@ impl Adjustments {
 
 fn is_key_of(key: &str, student: &Student) -> bool {
     match &student.lms_id {
-        Some(id) => key
-            .strip_suffix(')')
-            .and_then(|it| it.rsplit_once(" ("))
-            .is_some_and(|(_, number)| number == id),
+        Some(id) => key == names::numbered(key, id),
         None => key == student.name,
     }
 }

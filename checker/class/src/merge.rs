@@ -43,8 +43,8 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> anyhow::Result<Published> {
     for (_, run, book) in &shards {
         for (_, student) in run.students() {
             merged.keep(student, &book.record(student)?)?;
-            merged.adjustments.adopt(&book.adjustments, student)?;
         }
+        merged.adjustments.adopt(&book.adjustments, &whole)?;
     }
     merged.finish(&whole)?;
     merged.publish()

@@ -159,8 +159,9 @@ impl Collector<'_> {
             }
             None => {
                 for (wanted, near_miss) in self.wanted.iter().zip(&mut self.near_misses) {
-                    if let Some(why) = wanted.near_miss(name) {
-                        near_miss.get_or_insert(format!("{path} was not graded: {why}"));
+                    if near_miss.is_none() {
+                        let why = wanted.near_miss(name);
+                        *near_miss = why.map(|why| format!("{path} was not graded: {why}"));
                     }
                 }
                 self.list(path, UNWANTED);
@@ -271,10 +272,10 @@ impl Wanted {
         let name = name.to_lowercase();
         let (stem, extension) = name.rsplit_once('.')?;
         let has_other_use =
-            ["lib", "readme"].contains(&stem) || phasebook_exercises::find(stem).is_ok();
+            || ["lib", "readme"].contains(&stem) || phasebook_exercises::find(stem).is_ok();
         if self.extension_of(&format!("{stem}.{}", self.extensions[0])).is_some() {
             Some(format!("`{}` takes only .{}", self.id, self.extensions.join(" or .")))
-        } else if self.extensions.iter().any(|it| it == extension) && !has_other_use {
+        } else if self.extensions.iter().any(|it| it == extension) && !has_other_use() {
             Some("no exercise has that name".into())
         } else {
             None

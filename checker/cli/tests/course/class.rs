@@ -42,6 +42,10 @@ fn killed_runs_and_merged_shards_end_as_an_unbroken_run_does() {
         "2/3 is missing",
     );
     desk.expect(0, "phasebook merge shard-* --out merged && diff -r -x scratch whole merged");
+    let of_others = "format = 1\nstudent = { student-02 = { total = 7 }, gone = { total = 1 } }";
+    desk.write("shard-1/adjustments.toml", of_others);
+    assert_has(&desk.expect(0, "phasebook merge shard-* --out merged").err, "`gone` fits no");
+    assert_eq!(desk.grades("merged", "score")["student-02"], "7");
     desk.expect(0, &format!("{GRADE} --shard 2/3 --seed 9 --out shard-2"));
     assert_has(&desk.expect(1, "phasebook merge shard-* --out merged").err, "not of one run");
 }
