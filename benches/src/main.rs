@@ -43,7 +43,7 @@ fn main() -> anyhow::Result<()> {
     {
         let report = stacker::grow(STACK_BYTES, || match part {
             Part::Engines => engines::run(&phasebook, &set, rounds, !no_python),
-            Part::FrontEnd => front_end::run(rounds),
+            Part::FrontEnd => front_end::run(&set, rounds),
             Part::Scaling => Ok(scaling::run()),
             Part::Theory => theory::run(&phasebook, data.as_deref(), rounds),
             Part::Tools => tools::run(&phasebook, rounds),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use phasebook_core::front::Attributed;
 use phasebook_core::machine::GenerateX86;
 use phasebook_pipeline::Phases;
-use phasebook_pipeline::front::elaborate;
+use phasebook_pipeline::front::{elaborate, parse_in_one_pass};
 use phasebook_pipeline::middle::Pass;
 
 /// Runs a phase once, and says how long it took. Copying its input and dropping its output do not count.
@@ -19,7 +19,7 @@ pub fn each_phase(source: &str, visit: &mut dyn FnMut(&str, Timed)) {
 
     let tokens = walk.step("lexer", || front.lexer.lex(source)).expect("it is valid");
     let program = walk.step("parser", || front.parser.parse(&tokens)).expect("it is valid");
-    walk.offer("lexer-and-parser", || front.parse(source));
+    walk.offer("lexer-and-parser", || parse_in_one_pass(source));
     walk.offer("peg", || front.peg.parse_text(source));
     let bindings = walk.step("names", || front.names.resolve(&program)).expect("it is valid");
     let types = walk.step("types", || front.types.check(&program, &bindings)).expect("it is valid");

@@ -44,7 +44,7 @@ impl Kind {
     pub fn source(self, lines: usize) -> String {
         let mut rng = Rng::with_seed(lines as u64);
         match self {
-            Kind::Realistic => realistic(lines, "ks"),
+            Kind::Realistic => realistic("second", lines, "ks"),
             Kind::Generated => {
                 let shape = Shape { user_operators: false, ..Shape::SMALL };
                 (0..lines / 6).map(|copy| renamed(&generate(&mut rng, &shape), copy)).collect()
@@ -57,11 +57,11 @@ impl Kind {
     }
 }
 
-/// The second set, copied until its `.ks` text has so many lines, in the language `extension`.
-pub fn realistic(lines: usize, extension: &str) -> String {
+/// A set, copied until its `.ks` text has so many lines, in the language `extension`.
+pub fn realistic(name: &str, lines: usize, extension: &str) -> String {
     // Operators cannot be renamed, so they could be defined only once.
     let files: Vec<_> =
-        set("second").into_iter().filter(|file| !read(file).contains("def binary")).collect();
+        set(name).into_iter().filter(|file| !read(file).contains("def binary")).collect();
     let texts: Vec<_> = files
         .iter()
         .map(|file| (read(file).lines().count(), read(&file.with_extension(extension))))
@@ -84,13 +84,18 @@ fn renamed(program: &str, copy: usize) -> String {
     let is_given = |word: &str| {
         word.parse::<Keyword>().is_ok() || Builtin::named(word).is_some() || word == "printf"
     };
-    let pieces =
-        program.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').map(
-            |piece| match piece.strip_suffix('(') {
-                Some(word) if !word.is_empty() && !is_given(word) => format!("{word}_{copy}("),
-                _ => piece.replace("Suit", &format!("Suit{copy}")),
-            },
-        );
+    // Only enums and their variants have capitals.
+    let has_enums = program.contains("enum ");
+    let is_break = |c: char| !c.is_alphanumeric() && c != '_';
+    let pieces = program.split_inclusive(is_break).map(|piece| {
+        let (word, after) = piece.split_at(piece.trim_end_matches(is_break).len());
+        let is_function = after == "(" && !word.is_empty() && !is_given(word);
+        if is_function || has_enums && word.starts_with(char::is_uppercase) {
+            format!("{word}_{copy}{after}")
+        } else {
+            piece.to_owned()
+        }
+    });
     pieces.collect()
 }
 

@@ -7,18 +7,18 @@ use super::{Lap, Race, command};
 use crate::phases::time;
 use crate::{compiler, programs};
 
-pub fn run(rounds: usize) -> anyhow::Result<String> {
+pub fn run(set: &str, rounds: usize) -> anyhow::Result<String> {
     let mut table = Table::new(["lines", "ours", "lines a second", "clang", "clang over ours"])
         .align_right(0..5);
     for size in [10_000, 100_000, 1_000_000] {
-        let (source, compiler) = (programs::realistic(size, "ks"), compiler());
+        let (source, compiler) = (programs::realistic(set, size, "ks"), compiler());
         let c = tempfile::Builder::new().suffix(".c").tempfile()?;
         // Declared by hand, so that clang spends no time on headers.
         std::fs::write(
             &c,
             format!(
                 "int printf(const char *, ...);\ndouble sqrt(double), fabs(double);\n{}",
-                programs::realistic(size, "c")
+                programs::realistic(set, size, "c")
             ),
         )?;
         let analyse = || {
@@ -41,5 +41,5 @@ pub fn run(rounds: usize) -> anyhow::Result<String> {
             clang.ratio_text(ours),
         ]);
     }
-    Ok(format!("### Front end\n\n{}", table.markdown()))
+    Ok(format!("### Front end, on the {set} set\n\n{}", table.markdown()))
 }

@@ -76,6 +76,7 @@ macro_rules! word_enum {
         impl std::str::FromStr for $name {
             type Err = ();
 
+            #[inline]
             fn from_str(word: &str) -> Result<Self, ()> {
                 match word {
                     $($word => Ok($name::$variant),)+

@@ -4,10 +4,9 @@
 //! walks each body. The symbol table is one slot per symbol, holding its innermost declaration, and
 //! a log of what each declaration hid; so a look-up takes constant time, however deep the scopes.
 
-use std::collections::hash_map::Entry;
-use std::hash::Hash;
-
-use phasebook_core::front::ast::{EnumId, ExprId, ExprKind, FunctionName, Ident, Program, VarId};
+use phasebook_core::front::ast::{
+    EnumId, ExprId, ExprKind, FunctionName, Ident, Item, Program, VarId,
+};
 use phasebook_core::front::{
     Binding, Bindings, Builtin, Checked, Diagnostic, ErrorKind, ResolveNames, Span, Symbol, Type,
 };
@@ -24,24 +23,27 @@ impl ResolveNames for Names {
         for prototype in &program.externs {
             resolver.function(&prototype.params, None);
         }
-        for function in program.definitions() {
-            resolver.function(&function.prototype.params, Some(function.body));
+        for item in program.items() {
+            match item {
+                Item::Function(it) => resolver.function(&it.prototype.params, Some(it.body)),
+                Item::TopLevel(id) => resolver.expr(id),
+            }
         }
-        program.top_level.iter().for_each(|&id| resolver.expr(id));
 
         let Resolver { exprs, errors, .. } = resolver;
         if errors.is_empty() { Ok(Bindings { exprs, annotations }) } else { Err(errors) }
     }
 }
 
-/// Definitions that are visible everywhere, each with its place.
-type Globals<Name, Meaning> = FxHashMap<Name, (Meaning, Span)>;
+/// What a name means everywhere, and where it was defined, if it was.
+type Global<Meaning> = Option<(Meaning, Span)>;
 
 struct Resolver<'a> {
     program: &'a Program,
-    enums: Globals<Symbol, EnumId>,
-    variants: Globals<(EnumId, Symbol), Binding>,
-    functions: Globals<FunctionName, Binding>,
+    enums: Table<Symbol, Global<EnumId>>,
+    variants: FxHashMap<(EnumId, Symbol), Global<Binding>>,
+    functions: Table<Symbol, Global<Binding>>,
+    operators: FxHashMap<FunctionName, Global<Binding>>,
     externs: FxHashSet<FunctionName>,
     innermost: Table<Symbol, Option<VarId>>,
     /// For each declaration in scope, its name and the declaration that it hides.
@@ -54,9 +56,10 @@ impl<'a> Resolver<'a> {
     fn new(program: &'a Program) -> Self {
         Resolver {
             program,
-            enums: Globals::default(),
-            variants: Globals::default(),
-            functions: Globals::default(),
+            enums: program.names.map(|_| None),
+            variants: FxHashMap::default(),
+            functions: program.names.map(|_| None),
+            operators: FxHashMap::default(),
             externs: program.externs.iter().map(|prototype| prototype.name).collect(),
             innermost: program.names.map(|_| None),
             hidden: Vec::new(),
@@ -71,12 +74,12 @@ impl<'a> Resolver<'a> {
             if self.built_in_type(symbol).is_some() {
                 let message = format!("`{}` is a built-in type", self.program.names[symbol]);
                 self.errors.push(Diagnostic::new(ErrorKind::Duplicate, span, message));
-            } else if let Err(first) = define(&mut self.enums, symbol, id, span) {
+            } else if let Err(first) = define(&mut self.enums[symbol], id, span) {
                 self.duplicate(&self.program.names[symbol], span, first);
             }
             for (index, &Ident { symbol, span }) in (0..).zip(&enumeration.variants) {
-                let variant = Binding::Variant(id, index);
-                if let Err(first) = define(&mut self.variants, (id, symbol), variant, span) {
+                let slot = self.variants.entry((id, symbol)).or_default();
+                if let Err(first) = define(slot, Binding::Variant(id, index), span) {
                     self.duplicate(&self.program.names[symbol], span, first);
                 }
             }
@@ -86,9 +89,16 @@ impl<'a> Resolver<'a> {
     fn collect_functions(&mut self) {
         for (id, function) in self.program.functions.iter() {
             let (name, span) = (function.prototype.name, function.prototype.name_span);
-            if let Err(first) = define(&mut self.functions, name, Binding::Function(id), span) {
+            if let Err(first) = define(self.function_slot(name), Binding::Function(id), span) {
                 self.duplicate(&self.program.spell(name), span, first);
             }
+        }
+    }
+
+    fn function_slot(&mut self, name: FunctionName) -> &mut Global<Binding> {
+        match name {
+            FunctionName::Named(symbol) => &mut self.functions[symbol],
+            operator => self.operators.entry(operator).or_default(),
         }
     }
 
@@ -109,7 +119,8 @@ impl<'a> Resolver<'a> {
         let scope = self.hidden.len();
         match expr.kind {
             ExprKind::Variable(symbol) => {
-                self.exprs[id] = self.variable(Ident { symbol, span: expr.span })
+                let variable = self.variable(Ident { symbol, span: expr.span });
+                self.exprs[id] = variable.map(Binding::Variable);
             }
             ExprKind::Variant { enumeration, variant } => {
                 self.exprs[id] = self.variant(enumeration, variant)
@@ -122,6 +133,7 @@ impl<'a> Resolver<'a> {
                 self.expr(start);
                 self.declare(variable);
                 [end].into_iter().chain(step).chain([body]).for_each(|part| self.expr(part));
+                self.leave_scope(scope);
             }
             ExprKind::Var { ref variables, body } => {
                 for &(variable, initial) in variables {
@@ -130,10 +142,10 @@ impl<'a> Resolver<'a> {
                     self.declare(variable);
                 }
                 self.expr(body);
+                self.leave_scope(scope);
             }
             _ => expr.kind.for_each_child(|child| self.expr(child)),
         }
-        self.leave_scope(scope);
     }
 
     fn declare(&mut self, variable: VarId) {
@@ -148,27 +160,28 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn variable(&mut self, name: Ident) -> Option<Binding> {
-        let found = self.innermost[name.symbol].map(Binding::Variable);
+    fn variable(&mut self, name: Ident) -> Option<VarId> {
+        let found = self.innermost[name.symbol];
         found.or_else(|| self.unknown(ErrorKind::UnknownVariable, "variable", name))
     }
 
     fn variant(&mut self, enumeration: Ident, variant: Ident) -> Option<Binding> {
-        let Some(&(id, _)) = self.enums.get(&enumeration.symbol) else {
+        let Some((id, _)) = self.enums[enumeration.symbol] else {
             return self.unknown(ErrorKind::UnknownType, "enum", enumeration);
         };
-        let found = self.variants.get(&(id, variant.symbol)).map(|&(binding, _)| binding);
+        let slot = self.variants.get(&(id, variant.symbol)).copied().flatten();
+        let found = slot.map(|(binding, _)| binding);
         found.or_else(|| self.unknown(ErrorKind::UnknownVariant, "variant", variant))
     }
 
     fn callee(&mut self, name: FunctionName, span: Span) -> Option<Binding> {
-        if let Some(&(binding, _)) = self.functions.get(&name) {
+        if let Some((binding, _)) = *self.function_slot(name) {
             return Some(binding);
         }
         let spelling = self.program.spell(name);
         if let Some(builtin) = Builtin::named(&spelling) {
             // Remembered, so that the next call is one look-up.
-            self.functions.insert(name, (Binding::Builtin(builtin), span));
+            *self.function_slot(name) = Some((Binding::Builtin(builtin), span));
             return Some(Binding::Builtin(builtin));
         }
         let (kind, message) = if self.externs.contains(&name) {
@@ -181,7 +194,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn type_named(&mut self, name: Ident) -> Type {
-        let own = || self.enums.get(&name.symbol).map(|&(id, _)| Type::Enum(id));
+        let own = || self.enums[name.symbol].map(|(id, _)| Type::Enum(id));
         let found = self.built_in_type(name.symbol).or_else(own);
         found.or_else(|| self.unknown(ErrorKind::UnknownType, "type", name)).unwrap_or(Type::Float)
     }
@@ -207,15 +220,10 @@ impl<'a> Resolver<'a> {
 }
 
 /// Adds a definition, or gives the place of the one that is already there.
-fn define<Name: Hash + Eq, Meaning>(
-    globals: &mut Globals<Name, Meaning>,
-    name: Name,
-    meaning: Meaning,
-    span: Span,
-) -> Result<(), Span> {
-    match globals.entry(name) {
-        Entry::Occupied(first) => return Err(first.get().1),
-        Entry::Vacant(slot) => slot.insert((meaning, span)),
-    };
+fn define<Meaning>(slot: &mut Global<Meaning>, meaning: Meaning, span: Span) -> Result<(), Span> {
+    if let Some((_, first)) = slot {
+        return Err(*first);
+    }
+    *slot = Some((meaning, span));
     Ok(())
 }

@@ -3,7 +3,9 @@
 //! The expectation matters only to whole-number literals, which may be `int` or `float`. Each node
 //! is visited once. There is no inference across statements: a later use never types a variable.
 
-use phasebook_core::front::ast::{BinaryOperator, ExprId, ExprKind, Program, UnaryOperator, VarId};
+use phasebook_core::front::ast::{
+    BinaryOperator, ExprId, ExprKind, Item, Program, UnaryOperator, VarId,
+};
 use phasebook_core::front::{
     self, Binding, Bindings, Builtin, CheckTypes, Checked, Diagnostic, ErrorKind, Number, Type,
 };
@@ -19,12 +21,12 @@ impl CheckTypes for Types {
         };
         let mut checker = Checker { program, bindings, flexible: flexible_exprs(program), types };
         let mut errors = Vec::new();
-        for function in program.definitions() {
-            let result = bindings.declared(function.prototype.result);
-            errors.extend(checker.fit(function.body, result).err());
-        }
-        for &id in &program.top_level {
-            errors.extend(checker.expr(id, None).err());
+        for item in program.items() {
+            let found = match item {
+                Item::Function(it) => checker.fit(it.body, bindings.declared(it.prototype.result)),
+                Item::TopLevel(id) => checker.expr(id, None),
+            };
+            errors.extend(found.err());
         }
         if errors.is_empty() {
             Ok(checker.types)

@@ -12,31 +12,62 @@ pub struct Lexer;
 
 impl Lex for Lexer {
     fn lex(&self, source: &str) -> Checked<Tokens> {
-        let words = Keyword::ALL.iter().map(|&keyword| (keyword.word(), keyword.into())).collect();
-        let mut cursor = Cursor { source, start: 0, offset: 0, words, names: Names::new() };
-        let (mut tokens, mut errors) = (Vec::new(), Vec::new());
-        while cursor.skip_blanks_and_comments() {
-            match cursor.token() {
-                Ok(kind) => tokens.push(Token { kind, span: cursor.span() }),
-                Err(error) => errors.push(error),
-            }
+        let mut cursor = Cursor::new(source);
+        let mut tokens = vec![cursor.token];
+        while cursor.token.kind != TokenKind::End {
+            cursor.advance();
+            tokens.push(cursor.token);
         }
-        tokens.push(Token { kind: TokenKind::End, span: Span::new(source.len(), source.len()) });
-        if errors.is_empty() { Ok(Tokens { tokens, names: cursor.names }) } else { Err(errors) }
+        Ok(Tokens { tokens, names: cursor.finish()? })
     }
 }
 
-struct Cursor<'a> {
+/// Stands on one token at a time.
+pub struct Cursor<'a> {
+    pub token: Token,
+    pub names: Names,
     source: &'a str,
     /// The token being read is `source[start..offset]`.
     start: usize,
     offset: usize,
     /// The keywords and every name so far, so that one look-up classifies a word.
     words: FxHashMap<&'a str, TokenKind>,
-    names: Names,
+    errors: Vec<Diagnostic>,
 }
 
 impl<'a> Cursor<'a> {
+    pub fn new(source: &'a str) -> Self {
+        let mut cursor = Cursor {
+            token: end_of(source),
+            names: Names::new(),
+            source,
+            start: 0,
+            offset: 0,
+            words: Keyword::ALL.iter().map(|&keyword| (keyword.word(), keyword.into())).collect(),
+            errors: Vec::new(),
+        };
+        cursor.advance();
+        cursor
+    }
+
+    /// Moves to the next token. Text that is none is skipped, and `finish` reports it.
+    pub fn advance(&mut self) {
+        while self.skip_blanks_and_comments() {
+            match self.read_token() {
+                Ok(kind) => {
+                    self.token = Token { kind, span: self.span() };
+                    return;
+                }
+                Err(error) => self.errors.push(error),
+            }
+        }
+        self.token = end_of(self.source);
+    }
+
+    pub fn finish(self) -> Checked<Names> {
+        if self.errors.is_empty() { Ok(self.names) } else { Err(self.errors) }
+    }
+
     /// Returns whether a token follows.
     fn skip_blanks_and_comments(&mut self) -> bool {
         loop {
@@ -48,7 +79,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn token(&mut self) -> Result<TokenKind, Diagnostic> {
+    fn read_token(&mut self) -> Result<TokenKind, Diagnostic> {
         self.start = self.offset;
         match self.peek(0) {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => Ok(self.word()),
@@ -63,7 +94,14 @@ impl<'a> Cursor<'a> {
     fn word(&mut self) -> TokenKind {
         self.eat_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let word = self.text();
-        *self.words.entry(word).or_insert_with(|| TokenKind::Name(self.names.push(word.to_owned())))
+        self.words.get(word).copied().unwrap_or_else(|| self.new_name(word))
+    }
+
+    #[cold]
+    fn new_name(&mut self, word: &'a str) -> TokenKind {
+        let name = TokenKind::Name(self.names.push(word.to_owned()));
+        self.words.insert(word, name);
+        name
     }
 
     // number := [0-9.]+ ([eE] [+-]? [0-9]+)?
@@ -115,4 +153,8 @@ impl<'a> Cursor<'a> {
     fn span(&self) -> Span {
         Span::new(self.start, self.offset)
     }
+}
+
+fn end_of(source: &str) -> Token {
+    Token { kind: TokenKind::End, span: Span::new(source.len(), source.len()) }
 }

@@ -1,10 +1,12 @@
 //! The course language's lexer and its two parsers: recursive descent by hand, and a PEG for pest.
 
 mod lexer;
+mod one_pass;
 mod parser;
 pub mod peg;
 
 pub use lexer::Lexer;
+pub use one_pass::OnePass;
 pub use parser::Parser;
 pub use peg::Peg;
 

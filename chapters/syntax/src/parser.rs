@@ -8,43 +8,57 @@ use phasebook_core::front::ast::{
     Prototype, VarId, Variable,
 };
 use phasebook_core::front::{
-    Checked, Diagnostic, Digraph, ErrorKind, Infix, Keyword, Number, Operators, Parse, Span, Token,
-    TokenKind, Tokens,
+    Checked, Diagnostic, Digraph, ErrorKind, Infix, Keyword, Names, Number, Operators, Parse, Span,
+    Symbol, Token, TokenKind, Tokens,
 };
 
 pub struct Parser;
 
 impl Parse for Parser {
-    // program := (";" | item)*
     fn parse(&self, tokens: &Tokens) -> Checked<Program> {
-        let program = Program { names: tokens.names.clone(), ..Program::default() };
-        let mut parser =
-            Descent { tokens, next: 0, depth: 0, operators: Operators::default(), program };
-        let mut errors = Vec::new();
-        while parser.peek().kind != TokenKind::End {
-            if !parser.eat(';')
-                && let Err(error) = parser.item()
-            {
-                errors.push(*error);
-                parser.skip_to_next_item();
-            }
-        }
-        if errors.is_empty() { Ok(parser.program) } else { Err(errors) }
+        let program = parse_from(&mut Stored { tokens, next: 0 })?;
+        Ok(Program { names: tokens.names.clone(), ..program })
     }
+}
+
+/// All that the parser needs of its tokens. It never looks back, so they need not be stored.
+pub trait TokenSource {
+    fn peek(&self) -> &Token;
+    /// Never called at [`TokenKind::End`].
+    fn advance(&mut self);
+    fn names(&self) -> &Names;
+}
+
+// program := (";" | item)*
+/// The caller fills in the tree's string table.
+pub fn parse_from(tokens: &mut impl TokenSource) -> Checked<Program> {
+    let (operators, program) = (Operators::default(), Program::default());
+    let mut parser = Descent { tokens, last: Span::default(), depth: 0, operators, program };
+    let mut errors = Vec::new();
+    while parser.peek().kind != TokenKind::End {
+        if !parser.eat(';')
+            && let Err(error) = parser.item()
+        {
+            errors.push(*error);
+            parser.skip_to_next_item();
+        }
+    }
+    if errors.is_empty() { Ok(parser.program) } else { Err(errors) }
 }
 
 /// The error is boxed so that the usual result, an id, travels in registers.
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
-struct Descent<'a> {
-    tokens: &'a Tokens,
-    next: usize,
+struct Descent<'a, Source> {
+    tokens: &'a mut Source,
+    /// The place of the last token taken.
+    last: Span,
     depth: usize,
     operators: Operators,
     program: Program,
 }
 
-impl Descent<'_> {
+impl<Source: TokenSource> Descent<'_, Source> {
     // item := "pub"? "def" prototype expression | "extern" prototype | enum | expression
     fn item(&mut self) -> Parsed<()> {
         if let TokenKind::Keyword(Keyword::Pub | Keyword::Def) = self.peek().kind {
@@ -92,7 +106,7 @@ impl Descent<'_> {
     fn prototype(&mut self) -> Parsed<Prototype> {
         let start = self.peek().span;
         let name = self.function_name()?;
-        let name_span = self.span_from(start);
+        let name_span = start.to(self.last);
         let precedence = if let FunctionName::Binary(_) = name { self.eat_number() } else { None };
         self.expect('(')?;
         let mut params = Vec::new();
@@ -150,7 +164,7 @@ impl Descent<'_> {
         while let Some((infix, power)) = self.operators.infix(self.peek().kind)
             && power >= floor
         {
-            let operator = self.advance().span;
+            let operator = self.advance();
             infix.check(operator, &self.program[left])?;
             // A left-associative operator keeps its equals out of its right operand.
             let right_floor = if infix == Infix::Assign { power } else { power + 1 };
@@ -165,46 +179,54 @@ impl Descent<'_> {
         let Some(prefix) = self.operators.prefix(self.peek().kind) else {
             return self.nested(Self::primary);
         };
-        let operator = self.advance().span;
+        let operator = self.advance();
         let operand = self.nested(Self::operand)?;
         Ok(self.add(prefix.node(operator, operand), operator))
     }
 
     // primary := number | "true" | "false" | "(" expression ")" | named | if | for | while | var
     fn primary(&mut self) -> Parsed<ExprId> {
-        let Token { kind, span } = self.advance();
-        let kind = match kind {
-            TokenKind::Number(number) => ExprKind::Number(number),
-            TokenKind::Keyword(Keyword::True) => ExprKind::Bool(true),
-            TokenKind::Keyword(Keyword::False) => ExprKind::Bool(false),
-            TokenKind::Name(symbol) => self.named(Ident { symbol, span })?,
-            TokenKind::Keyword(Keyword::If) => self.conditional()?,
-            TokenKind::Keyword(Keyword::For) => self.for_loop()?,
-            TokenKind::Keyword(Keyword::While) => {
-                ExprKind::While { condition: self.expression()?, body: self.after(Keyword::In)? }
-            }
-            TokenKind::Keyword(Keyword::Var) => self.var()?,
+        match self.peek().kind {
+            TokenKind::Number(number) => Ok(self.literal(ExprKind::Number(number))),
+            TokenKind::Keyword(Keyword::True) => Ok(self.literal(ExprKind::Bool(true))),
+            TokenKind::Keyword(Keyword::False) => Ok(self.literal(ExprKind::Bool(false))),
+            TokenKind::Name(symbol) => self.named(symbol),
+            TokenKind::Keyword(Keyword::If) => self.conditional(),
+            TokenKind::Keyword(Keyword::For) => self.for_loop(),
+            TokenKind::Keyword(Keyword::While) => self.while_loop(),
+            TokenKind::Keyword(Keyword::Var) => self.var(),
             TokenKind::Punct('(') => {
+                let open = self.advance();
                 let inner = self.expression()?;
-                return self.close(span).map(|()| inner);
+                self.close(open).map(|()| inner)
             }
-            _ => {
-                // The token may start the next item, so it is put back.
-                self.next -= 1;
-                return Err(self.unexpected("an expression"));
-            }
-        };
-        Ok(self.add(kind, span))
+            // The token is not taken, since it may start the next item.
+            _ => Err(self.unexpected("an expression")),
+        }
     }
 
-    // named := name | name "." name | name "(" (expression ("," expression)*)? ")"
-    fn named(&mut self, name: Ident) -> Parsed<ExprKind> {
-        let open = self.peek().span;
+    fn literal(&mut self, literal: ExprKind) -> ExprId {
+        let span = self.advance();
+        self.add(literal, span)
+    }
+
+    // named := name | name "." name | name arguments
+    fn named(&mut self, symbol: Symbol) -> Parsed<ExprId> {
+        let span = self.advance();
         if self.eat('.') {
-            return Ok(ExprKind::Variant { enumeration: name, variant: self.name("a variant")? });
-        } else if !self.eat('(') {
-            return Ok(ExprKind::Variable(name.symbol));
+            let (enumeration, variant) = (Ident { symbol, span }, self.name("a variant")?);
+            Ok(self.add(ExprKind::Variant { enumeration, variant }, span))
+        } else if self.peek().kind == '('.into() {
+            let (callee, args) = (FunctionName::Named(symbol), self.arguments()?);
+            Ok(self.add(ExprKind::Call { callee, callee_span: span, args }, span))
+        } else {
+            Ok(self.add(ExprKind::Variable(symbol), span))
         }
+    }
+
+    // arguments := "(" (expression ("," expression)*)? ")"
+    fn arguments(&mut self) -> Parsed<Vec<ExprId>> {
+        let open = self.advance();
         let mut args = Vec::new();
         if self.peek().kind != ')'.into() {
             args.push(self.expression()?);
@@ -212,41 +234,49 @@ impl Descent<'_> {
                 args.push(self.expression()?);
             }
         }
-        self.close(open)?;
-        Ok(ExprKind::Call {
-            callee: FunctionName::Named(name.symbol),
-            callee_span: name.span,
-            args,
-        })
+        self.close(open).map(|()| args)
     }
 
     // if := "if" expression "then" expression "else" expression
-    fn conditional(&mut self) -> Parsed<ExprKind> {
-        Ok(ExprKind::If {
+    fn conditional(&mut self) -> Parsed<ExprId> {
+        let start = self.advance();
+        let kind = ExprKind::If {
             condition: self.expression()?,
             then: self.after(Keyword::Then)?,
             otherwise: self.after(Keyword::Else)?,
-        })
+        };
+        Ok(self.add(kind, start))
     }
 
     // for := "for" variable "=" expression "," expression ("," expression)? "in" expression
-    fn for_loop(&mut self) -> Parsed<ExprKind> {
-        Ok(ExprKind::For {
+    fn for_loop(&mut self) -> Parsed<ExprId> {
+        let start = self.advance();
+        let kind = ExprKind::For {
             variable: self.variable("the loop's variable")?,
             start: self.after('=')?,
             end: self.after(',')?,
             step: self.optional_after(',')?,
             body: self.after(Keyword::In)?,
-        })
+        };
+        Ok(self.add(kind, start))
+    }
+
+    // while := "while" expression "in" expression
+    fn while_loop(&mut self) -> Parsed<ExprId> {
+        let start = self.advance();
+        let (condition, body) = (self.expression()?, self.after(Keyword::In)?);
+        Ok(self.add(ExprKind::While { condition, body }, start))
     }
 
     // var := "var" variable ("=" expression)? ("," variable ("=" expression)?)* "in" expression
-    fn var(&mut self) -> Parsed<ExprKind> {
+    fn var(&mut self) -> Parsed<ExprId> {
+        let start = self.advance();
         let mut variables = Vec::new();
         while variables.is_empty() || self.eat(',') {
             variables.push((self.variable("a variable's name")?, self.optional_after('=')?));
         }
-        Ok(ExprKind::Var { variables, body: self.after(Keyword::In)? })
+        let body = self.after(Keyword::In)?;
+        Ok(self.add(ExprKind::Var { variables, body }, start))
     }
 
     /// `token`, then an expression.
@@ -273,17 +303,12 @@ impl Descent<'_> {
 
     /// Adds a node that runs from `start` to the last token taken.
     fn add(&mut self, kind: ExprKind, start: Span) -> ExprId {
-        let span = self.span_from(start);
-        self.program.add(kind, span)
-    }
-
-    fn span_from(&self, start: Span) -> Span {
-        start.to(self.tokens.tokens[self.next - 1].span)
+        self.program.add(kind, start.to(self.last))
     }
 
     fn name(&mut self, wanted: &str) -> Parsed<Ident> {
         match self.peek().kind {
-            TokenKind::Name(symbol) => Ok(Ident { symbol, span: self.advance().span }),
+            TokenKind::Name(symbol) => Ok(Ident { symbol, span: self.advance() }),
             _ => Err(self.unexpected(wanted)),
         }
     }
@@ -300,28 +325,56 @@ impl Descent<'_> {
 
     fn expect(&mut self, token: impl Into<TokenKind>) -> Parsed<()> {
         let token = token.into();
-        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&self.tokens.describe(token))) }
+        if self.eat(token) { Ok(()) } else { Err(self.missing(token)) }
     }
 
     fn eat(&mut self, token: impl Into<TokenKind>) -> bool {
         let found = self.peek().kind == token.into();
-        self.next += usize::from(found);
+        if found {
+            self.advance();
+        }
         found
     }
 
-    fn advance(&mut self) -> Token {
-        self.next += 1;
-        self.tokens.tokens[self.next - 1]
+    /// Takes a token, and gives its place.
+    fn advance(&mut self) -> Span {
+        self.last = self.peek().span;
+        self.tokens.advance();
+        self.last
     }
 
-    fn peek(&self) -> Token {
-        self.tokens.tokens[self.next]
+    fn peek(&self) -> &Token {
+        self.tokens.peek()
+    }
+
+    #[cold]
+    fn missing(&self, token: TokenKind) -> Box<Diagnostic> {
+        self.unexpected(&token.describe(self.tokens.names()))
     }
 
     #[cold]
     fn unexpected(&self, wanted: &str) -> Box<Diagnostic> {
-        let Token { kind, span } = self.peek();
-        let message = format!("expected {wanted}, found {}", self.tokens.describe(kind));
+        let Token { kind, span } = *self.peek();
+        let message = format!("expected {wanted}, found {}", kind.describe(self.tokens.names()));
         Diagnostic::new(ErrorKind::Syntax, span, message).into()
+    }
+}
+
+struct Stored<'a> {
+    tokens: &'a Tokens,
+    next: usize,
+}
+
+impl TokenSource for Stored<'_> {
+    fn peek(&self) -> &Token {
+        &self.tokens.tokens[self.next]
+    }
+
+    fn advance(&mut self) {
+        self.next += 1;
+    }
+
+    fn names(&self) -> &Names {
+        &self.tokens.names
     }
 }

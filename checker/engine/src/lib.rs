@@ -17,7 +17,7 @@ use phasebook_core::runtime::Runtime;
 #[cfg(unix)]
 pub use phasebook_native::Interrupt;
 use phasebook_pipeline::Phases;
-use phasebook_pipeline::front::{Parser, elaborate, within_depth};
+use phasebook_pipeline::front::{Parser, elaborate, parse_in_one_pass, within_depth};
 
 pub use failure::{Failure, render_diagnostic};
 
@@ -99,6 +99,9 @@ impl Compiler {
     }
 
     pub fn parse(&self, source: &str) -> Result<ast::Program, Failure> {
+        if !self.has_any(&["lexer", "parser", "peg"]) {
+            return Ok(parse_in_one_pass(source)?);
+        }
         let parser = if self.has_any(&["peg"]) { Parser::Peg } else { Parser::Descent };
         let program = self.phases.front.parse_unverified(source, parser)?;
         if self.has_any(&["parser", "peg"]) {

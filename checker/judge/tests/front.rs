@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use phasebook_anf::{Stuck, evaluate};
-use phasebook_core::front::{ast, typed};
+use phasebook_core::front::{ErrorKind, ast, typed};
 use phasebook_core::{anf, runtime::Trap};
 use phasebook_judge::programs::{Sample, Shape, generate};
-use phasebook_pipeline::front::Front;
+use phasebook_pipeline::front::{Front, parse_in_one_pass};
 
 fn programs(count: u64) -> impl Iterator<Item = String> {
     let shapes = [Shape::ARITHMETIC, Shape::SMALL, Shape::SMALL, Shape::LARGE];
@@ -41,21 +41,60 @@ fn anf_verifies_and_behaves_as_the_tree_does() {
 }
 
 /// Deleting or swapping words gives programs on both sides of the grammar's edge.
+fn damaged(source: &str, rng: &mut Rng) -> String {
+    let mut words: Vec<_> = source.split_inclusive(|c: char| !c.is_ascii_alphanumeric()).collect();
+    let [first, second] = [(); 2].map(|()| rng.usize(..words.len()));
+    match rng.u8(..4) {
+        0 => words[first] = "",
+        1 => words.swap(first, second),
+        2 => words.retain(|&word| word != ";"),
+        _ => {}
+    }
+    words.concat().replace(';', if rng.bool() { ";" } else { " " })
+}
+
+#[test]
+fn one_pass_gives_the_tree_or_the_errors_that_two_give() {
+    let (front, mut rng) = (Front::reference(), Rng::with_seed(2));
+    let mut first_errors = Vec::new();
+    for source in programs(1_000) {
+        let mut source = damaged(&source, &mut rng);
+        let place = source.floor_char_boundary(rng.usize(..source.len()));
+        match rng.u8(..8) {
+            0 => source.insert(place, 'é'),
+            1 => source.insert_str(place, " 1.2.3 "),
+            2 => source.truncate(place),
+            _ => {}
+        }
+        let expected = front.parse(&source);
+        assert_eq!(format!("{:?}", parse_in_one_pass(&source)), format!("{expected:?}"));
+        first_errors.push(expected.err().map(|errors| errors[0].kind));
+    }
+    for kind in
+        [None, Some(ErrorKind::BadCharacter), Some(ErrorKind::BadNumber), Some(ErrorKind::Syntax)]
+    {
+        assert!(first_errors.contains(&kind), "no case gave {kind:?}");
+    }
+}
+
+#[test]
+fn one_pass_refuses_a_tree_that_is_too_deep() {
+    phasebook_core::support::on_large_stack(|| {
+        let sum = |levels| format!("def f(x) x{}", "+1".repeat(levels));
+        assert!(parse_in_one_pass(&sum(ast::MAX_NESTING)).is_ok());
+        assert!(parse_in_one_pass(&sum(ast::MAX_NESTING + 1)).is_err());
+        // Levels of one byte each, and then a sum, whose levels the parser does not count.
+        let mixed = format!("{}1+1+1+1", "-".repeat(ast::MAX_NESTING - 2));
+        assert_eq!(parse_in_one_pass(&mixed).unwrap_err()[0].kind, ErrorKind::TooDeep);
+    });
+}
+
 #[test]
 fn both_parsers_accept_the_same_programs_and_give_the_same_tree() {
     let (front, mut rng) = (Front::reference(), Rng::with_seed(1));
     let mut rejected = 0;
     for source in programs(3_000) {
-        let mut words: Vec<_> =
-            source.split_inclusive(|c: char| !c.is_ascii_alphanumeric()).collect();
-        let [first, second] = [(); 2].map(|()| rng.usize(..words.len()));
-        match rng.u8(..4) {
-            0 => words[first] = "",
-            1 => words.swap(first, second),
-            2 => words.retain(|&word| word != ";"),
-            _ => {}
-        }
-        let source = words.concat().replace(';', if rng.bool() { ";" } else { " " });
+        let source = damaged(&source, &mut rng);
         let with_spans =
             |program: ast::Program| (program.to_string(), program.exprs.map(|expr| expr.span));
         let by_hand = front.parse(&source).map(with_spans).ok();

@@ -71,6 +71,7 @@ impl Bindings {
     }
 
     /// The declaration that a variable refers to. Panics on any other expression.
+    #[inline]
     #[track_caller]
     pub fn variable(&self, id: ExprId) -> VarId {
         match self.exprs[id] {

@@ -40,6 +40,7 @@ pub enum Infix {
 }
 
 impl Operators {
+    #[inline]
     pub fn prefix(&self, token: TokenKind) -> Option<Prefix> {
         match token {
             TokenKind::Punct(c) if self.unary.contains(&c) => {

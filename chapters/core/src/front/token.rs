@@ -102,11 +102,18 @@ impl Tokens {
         Ok(())
     }
 
-    /// A token in words, for messages: ``name `x` ``, `` `(` ``, `the end of the file`.
+    /// [`TokenKind::describe`], with these tokens' names.
     pub fn describe(&self, kind: TokenKind) -> String {
-        match kind {
+        kind.describe(&self.names)
+    }
+}
+
+impl TokenKind {
+    /// A token in words, for messages: ``name `x` ``, `` `(` ``, `the end of the file`.
+    pub fn describe(self, names: &Names) -> String {
+        match self {
             TokenKind::Name(symbol) => {
-                format!("name `{}`", self.names.get(symbol).map_or("?", String::as_str))
+                format!("name `{}`", names.get(symbol).map_or("?", String::as_str))
             }
             TokenKind::Number(number) => format!("number `{number}`"),
             TokenKind::Keyword(keyword) => format!("keyword `{keyword}`"),

@@ -64,6 +64,14 @@ impl Front {
     }
 }
 
+/// What [`Front::parse`] gives with the reference's lexer and parser, without a list of tokens.
+pub fn parse_in_one_pass(source: &str) -> Checked<ast::Program> {
+    let program = phasebook_syntax::OnePass.parse_text(source).map_err(in_source_order)?;
+    // Each level takes at least a byte, so only a long item can be deep.
+    let is_long = |root| program[root].span.range().len() >= ast::MAX_NESTING;
+    if program.roots().any(is_long) { within_depth(program) } else { Ok(program) }
+}
+
 /// Refuses a tree that is too deep for the later phases to recurse over.
 pub fn within_depth(program: ast::Program) -> Checked<ast::Program> {
     match program.too_deep() {

@@ -76,6 +76,13 @@ pub struct Function {
     pub body: ExprId,
 }
 
+/// A part of a program that has expressions in it.
+#[derive(Clone, Copy, Debug)]
+pub enum Item<'a> {
+    Function(&'a Function),
+    TopLevel(ExprId),
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Prototype {
     pub name: FunctionName,
@@ -184,26 +191,41 @@ impl Program {
         self.exprs.push(Expr { kind, span })
     }
 
-    /// Each function, for a phase that is about to walk its body.
-    ///
-    /// A walk jumps about in the table, so in a large program it would wait for memory at nearly
-    /// every node. This reads ahead in order, which is quick, and leaves the nodes in the cache.
+    /// Each function and top-level expression, for a phase that is about to walk them all. They
+    /// come in the order of their nodes, so the phase passes through the table only once.
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        let functions = self.functions.values().map(Item::Function);
+        let mut items: Vec<_> =
+            functions.chain(self.top_level.iter().map(|&id| Item::TopLevel(id))).collect();
+        items.sort_by_key(|item| item.root());
+        let mut read_to = self.read_ahead();
+        items.into_iter().inspect(move |item| read_to(item.root()))
+    }
+
+    /// Each function, in order, for a phase that is about to walk its body.
     pub fn definitions(&self) -> impl Iterator<Item = &Function> {
+        let mut read_to = self.read_ahead();
+        self.functions.values().inspect(move |function| read_to(function.body))
+    }
+
+    /// A walk jumps about in the table, so in a large program it would often wait for memory. The
+    /// closure reads up to a node in order, which is quick, and leaves the nodes in the cache.
+    fn read_ahead(&self) -> impl FnMut(ExprId) {
         let mut stretches = self.exprs.values().as_slice().chunks(READ_AHEAD);
         let mut read = 0;
-        self.functions.values().inspect(move |function| {
-            while read <= function.body.index()
+        move |root| {
+            while read <= root.index()
                 && let Some(stretch) = stretches.next()
             {
                 stretch.iter().for_each(|expr| _ = std::hint::black_box(expr.span));
                 read += stretch.len();
             }
-        })
+        }
     }
 
     /// The body of each function, then each top-level expression.
     pub fn roots(&self) -> impl Iterator<Item = ExprId> {
-        self.definitions().map(|function| function.body).chain(self.top_level.iter().copied())
+        self.functions.values().map(|function| function.body).chain(self.top_level.iter().copied())
     }
 
     /// The prototype of each function, then of each `extern`.
@@ -228,6 +250,15 @@ impl std::ops::Index<ExprId> for Program {
     #[track_caller]
     fn index(&self, id: ExprId) -> &Expr {
         &self.exprs[id]
+    }
+}
+
+impl Item<'_> {
+    fn root(self) -> ExprId {
+        match self {
+            Item::Function(function) => function.body,
+            Item::TopLevel(root) => root,
+        }
     }
 }
 
