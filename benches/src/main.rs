@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use phasebook_benches::peers::{engines, front_end, scaling, theory, tools};
+use phasebook_benches::peers::{engines, front_end, instructions, scaling, theory, tools};
 use phasebook_core::runtime::STACK_BYTES;
 
 #[derive(Parser)]
@@ -31,12 +31,18 @@ struct Peers {
 enum Part {
     Engines,
     FrontEnd,
+    Instructions,
     Scaling,
     Theory,
     Tools,
 }
 
 fn main() -> anyhow::Result<()> {
+    if let [_, word, workload, size] = &Vec::from_iter(std::env::args())[..]
+        && word == instructions::SUBCOMMAND
+    {
+        return stacker::grow(STACK_BYTES, || instructions::walk(workload, size.parse()?));
+    }
     let Peers { phasebook, only, rounds, set, no_python, data } = Peers::parse();
     let rounds = rounds.into();
     for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part))
@@ -44,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         let report = stacker::grow(STACK_BYTES, || match part {
             Part::Engines => engines::run(&phasebook, &set, rounds, !no_python),
             Part::FrontEnd => front_end::run(&set, rounds),
+            Part::Instructions => instructions::run(),
             Part::Scaling => Ok(scaling::run()),
             Part::Theory => theory::run(&phasebook, data.as_deref(), rounds),
             Part::Tools => tools::run(&phasebook, rounds),

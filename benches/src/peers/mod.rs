@@ -2,6 +2,7 @@
 
 pub mod engines;
 pub mod front_end;
+pub mod instructions;
 mod race;
 pub mod scaling;
 pub mod theory;

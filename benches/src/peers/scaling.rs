@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use phasebook_draw::table::Table;
 
-use crate::phases::each_phase;
+use crate::phases::{Phase, language::each_phase};
 use crate::programs::Kind;
 
 /// More than any processor's share of its last cache.
@@ -40,12 +40,12 @@ pub fn run() -> String {
 /// Each phase's shortest time of three, in seconds.
 fn measure(source: &str) -> Vec<(String, f64)> {
     let (mut times, mut sweep) = (Vec::new(), vec![0_u8; SWEEP_BYTES]);
-    each_phase(source, &mut |phase, timed| {
+    each_phase(source, &mut |Phase { name, timed, .. }| {
         let mut cold = || {
             black_box(&mut sweep).iter_mut().for_each(|byte| *byte = byte.wrapping_add(1));
             timed()
         };
-        times.push((phase.to_owned(), cold().min(cold()).min(cold()).as_secs_f64()))
+        times.push((name.to_owned(), cold().min(cold()).min(cold()).as_secs_f64()))
     });
     times
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use phasebook_core::support::{BitSet, Table};
 use phasebook_core::theory::{
-    Goal, Grammar, Nonterminal, Rule, RuleId, Symbol, TransformGrammar, components,
+    FreshNames, Goal, Grammar, Nonterminal, Rule, RuleId, Symbol, TransformGrammar, components,
 };
 
 pub struct Transform;
@@ -49,6 +49,7 @@ type Nonterminals = BitSet<Nonterminal>;
 struct Draft {
     /// Only its symbols are kept up to date.
     names: Grammar,
+    fresh_names: FreshNames,
     sides: Table<Nonterminal, Vec<Side>>,
     /// The first rule of the original that each nonterminal was made for, to be listed next to it.
     origins: Table<Nonterminal, Option<RuleId>>,
@@ -244,7 +245,8 @@ impl Draft {
     fn new(grammar: &Grammar, room: usize) -> Option<Draft> {
         let sides = grammar.nonterminals.map(|_| Vec::new());
         let origins = grammar.alternatives().map(|rules| rules.first().copied());
-        let mut draft = Draft { names: grammar.clone(), sides, origins, room };
+        let (names, fresh_names) = (grammar.clone(), FreshNames::new(grammar));
+        let mut draft = Draft { names, fresh_names, sides, origins, room };
         for rule in grammar.rules.values() {
             draft.add(rule.lhs, rule.rhs.clone())?;
         }
@@ -254,7 +256,8 @@ impl Draft {
     fn fresh(&mut self, like: Nonterminal) -> Nonterminal {
         self.sides.push(Vec::new());
         self.origins.push(self.origins[like]);
-        self.names.add_nonterminal(like)
+        let name = self.fresh_names.like(&self.names.nonterminals[like]);
+        self.names.nonterminals.push(name)
     }
 
     fn add(&mut self, lhs: Nonterminal, side: Side) -> Option<()> {

@@ -30,6 +30,7 @@ pub const FOR_PEERS: &[Tool] = &[
     ("flex", "flex"),
     ("bison", "bison"),
     ("/usr/bin/time", "time"),
+    ("valgrind", "valgrind"),
 ];
 
 /// Installs those that are missing, and says so first.

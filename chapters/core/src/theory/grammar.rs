@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::FreshNames;
 use crate::support::{Table, define_id};
 use crate::text::{Malformed, ReadError, require, word_enum};
 
@@ -114,17 +115,11 @@ impl Grammar {
     }
 
     /// Adds a nonterminal with an unused name made from that of `like`: `E'`, `E''`, then `E'3`.
+    ///
+    /// Each call looks at every name. To add thousands, keep a [`FreshNames`].
     pub fn add_nonterminal(&mut self, like: Nonterminal) -> Nonterminal {
-        let old = self.nonterminals[like].as_str();
-        // The primes of `<a list>` go inside its brackets.
-        let (stem, close) = old.strip_suffix('>').map_or((old, ""), |stem| (stem, ">"));
-        let stem = stem.split_once('\'').map_or(stem, |(stem, _)| stem);
-        let names = self.nonterminals.values().chain(self.terminals.values());
-        let taken: BTreeSet<&String> = names.filter(|name| name.starts_with(stem)).collect();
-        let numbered = (taken.len().max(3)..).map(|count| format!("'{count}"));
-        let marks = ["'".into(), "''".into()].into_iter().chain(numbered);
-        let name = marks.map(|mark| format!("{stem}{mark}{close}")).find(|n| !taken.contains(n));
-        self.nonterminals.push(name.expect("there is no end of names"))
+        let name = FreshNames::new(self).like(&self.nonterminals[like]);
+        self.nonterminals.push(name)
     }
 
     /// The rules of each nonterminal, in order. Compute it once and keep it.

@@ -19,6 +19,7 @@
 mod byte_set;
 mod components;
 mod dfa;
+mod fresh_names;
 mod grammar;
 mod ll;
 mod lr;
@@ -30,6 +31,7 @@ mod sets;
 pub use byte_set::ByteSet;
 pub use components::components;
 pub use dfa::{Alphabet, BuildDfa, Dfa, DfaState, Letter, Lexeme, MinimizeDfa, Scan};
+pub use fresh_names::FreshNames;
 pub use grammar::{
     END, Goal, Grammar, Nonterminal, Rule, RuleId, Symbol, Terminal, TransformGrammar, Tree,
 };

@@ -1,7 +1,4 @@
-//! Every phase from source text to machine code, each ready to be timed on its own.
-
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+//! The phases from source text to machine code.
 
 use phasebook_core::front::Attributed;
 use phasebook_core::machine::GenerateX86;
@@ -9,13 +6,12 @@ use phasebook_pipeline::Phases;
 use phasebook_pipeline::front::{elaborate, parse_in_one_pass};
 use phasebook_pipeline::middle::Pass;
 
-/// Runs a phase once, and says how long it took. Copying its input and dropping its output do not count.
-pub type Timed<'a> = &'a dyn Fn() -> Duration;
+use super::{Amount, Visit, Walk, time};
 
-/// Compiles `source` step by step, and offers each step to `visit` with the input that it really gets.
-pub fn each_phase(source: &str, visit: &mut dyn FnMut(&str, Timed)) {
+/// The amount is in lines.
+pub fn each_phase(source: &str, visit: Visit) {
     let Phases { front, middle, machine, .. } = Phases::reference();
-    let mut walk = Walk { visit };
+    let mut walk = Walk { visit, amount: Amount::Elements(source.lines().count()) };
 
     let tokens = walk.step("lexer", || front.lexer.lex(source)).expect("it is valid");
     let program = walk.step("parser", || front.parser.parse(&tokens)).expect("it is valid");
@@ -31,7 +27,7 @@ pub fn each_phase(source: &str, visit: &mut dyn FnMut(&str, Timed)) {
     let mut ssa = walk.step("ssa", || middle.ssa.build_ssa(&anf));
     for (index, &pass) in Pass::DEFAULT_ORDER.iter().enumerate() {
         if !Pass::DEFAULT_ORDER[..index].contains(&pass) {
-            (walk.visit)(pass.name(), &|| {
+            walk.offer_timed(pass.name(), &|| {
                 let input = ssa.clone();
                 time(|| pass.run(input))
             });
@@ -57,26 +53,4 @@ pub fn each_phase(source: &str, visit: &mut dyn FnMut(&str, Timed)) {
     walk.offer("llvm", || {
         phasebook_core::front::GenerateLlvm::generate(&phasebook_llvm::Llvm, &anf)
     });
-}
-
-struct Walk<'a> {
-    visit: &'a mut dyn FnMut(&str, Timed),
-}
-
-impl Walk<'_> {
-    /// A phase whose output nothing later needs.
-    fn offer<T>(&mut self, name: &str, phase: impl Fn() -> T) {
-        (self.visit)(name, &|| time(&phase));
-    }
-
-    fn step<T>(&mut self, name: &str, phase: impl Fn() -> T) -> T {
-        self.offer(name, &phase);
-        phase()
-    }
-}
-
-pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    let _output = black_box(work());
-    start.elapsed()
 }
