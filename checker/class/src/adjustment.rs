@@ -6,12 +6,17 @@ use std::path::{Path, PathBuf};
 use phasebook_kit::{bad_input, files};
 use serde::{Deserialize, Serialize};
 
+use crate::directory::Directory;
 use crate::gradebook::{Run, Student};
 use crate::grader::Record;
+use crate::publish::edits;
 use crate::{Gradebook, Points, names};
 
 const FILE: &str = "adjustments.toml";
 const FORMAT: u32 = 1;
+
+/// The shards' adjustments, as the last merge found them.
+const ADOPTED: &str = "state/adopted.json";
 
 const OUTDATED: &str = "the work has changed since its mark was adjusted";
 
@@ -35,8 +40,12 @@ pub struct Adjustment {
 /// By student: the name, then any LMS number in parentheses. The number decides, since a later
 /// download may have the name changed, or given to another.
 pub struct Adjustments {
-    path: PathBuf,
+    folder: PathBuf,
     by_student: BTreeMap<String, Adjustment>,
+    /// Whether the file has comments, which writing it would lose.
+    has_comments: bool,
+    /// Says where a copy of such a file was kept.
+    pub rescued: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +64,7 @@ impl Gradebook {
             self.adjustments.by_student.remove(name);
             return self.adjustments.write().map(|()| name.to_owned());
         }
-        let student = run.find(name)?;
+        let student = Directory::of(&run.roster).find(name)?;
         let (key, mut record) = (self.adjustments.key(student), self.record(student)?);
         match change {
             Some(change) => {
@@ -80,7 +89,10 @@ impl Adjustments {
         if let Some((student, _)) = by_student.iter().find(|(_, it)| !it.is_finite()) {
             return Err(bad_input(format!("{}: {student} needs a number", path.display())));
         }
-        Ok(Adjustments { path, by_student })
+        let count = |text: &[u8]| text.iter().filter(|&&byte| byte == b'#').count();
+        let in_texts = count(toml::to_string(&by_student)?.as_bytes());
+        let has_comments = path.exists() && count(&files::read(&path)?) > in_texts;
+        Ok(Adjustments { folder: folder.into(), by_student, has_comments, rescued: None })
     }
 
     pub fn of(&self, student: &Student) -> Option<&Adjustment> {
@@ -94,8 +106,9 @@ impl Adjustments {
 
     /// Gives its full key to each adjustment that has only a name or a number.
     pub fn settle(&mut self, run: &Run) -> anyhow::Result<()> {
+        let directory = Directory::of(&run.roster);
         for short in Vec::from_iter(self.orphans(run).cloned()) {
-            if let Some(student) = run.find(&short).ok().filter(|it| self.of(it).is_none()) {
+            if let Some(student) = directory.find(&short).ok().filter(|it| self.of(it).is_none()) {
                 let adjustment = self.by_student.remove(&short).expect("it is one of the keys");
                 self.by_student.insert(self.key(student), adjustment);
                 self.write()?;
@@ -104,14 +117,29 @@ impl Adjustments {
         Ok(())
     }
 
-    /// Takes those of `shard`, except for students who have one here.
-    pub fn adopt(&mut self, shard: &Adjustments, run: &Run) -> anyhow::Result<()> {
-        for (key, adjustment) in &shard.by_student {
+    /// Takes those of the shards, except where one was made, changed or cleared here.
+    pub fn adopt(&mut self, shards: &[&Adjustments], run: &Run) -> anyhow::Result<()> {
+        let json = std::fs::read(self.folder.join(ADOPTED)).unwrap_or_default();
+        let earlier: BTreeMap<String, Adjustment> =
+            serde_json::from_slice(&json).unwrap_or_default();
+        let mut offered = BTreeMap::new();
+        for (key, adjustment) in shards.iter().flat_map(|shard| &shard.by_student) {
             let owner = run.roster.iter().find(|it| is_key_of(key, it));
-            let key = owner.map_or_else(|| key.clone(), |it| self.key(it));
-            self.by_student.entry(key).or_insert_with(|| adjustment.clone());
+            offered
+                .entry(owner.map_or_else(|| key.clone(), |it| self.key(it)))
+                .or_insert(adjustment);
         }
-        if shard.by_student.is_empty() { Ok(()) } else { self.write() }
+        if offered.is_empty() && earlier.is_empty() {
+            return Ok(());
+        }
+        for key in BTreeSet::from_iter(offered.keys().chain(earlier.keys())) {
+            if self.by_student.get(key) == earlier.get(key) {
+                self.by_student.remove(key);
+                self.by_student.extend(offered.get(key).map(|&it| (key.clone(), it.clone())));
+            }
+        }
+        self.write()?;
+        files::write(&self.folder.join(ADOPTED), serde_json::to_vec(&offered)?)
     }
 
     fn key(&self, student: &Student) -> String {
@@ -120,9 +148,12 @@ impl Adjustments {
         self.by_student.keys().find(|key| is_key_of(key, student)).cloned().unwrap_or_else(new)
     }
 
-    fn write(&self) -> anyhow::Result<()> {
+    fn write(&mut self) -> anyhow::Result<()> {
+        if std::mem::take(&mut self.has_comments) {
+            self.rescued = edits::shelve(&self.folder, &[Path::new(FILE)])?;
+        }
         let file = AdjustmentsFile { format: FORMAT, student: self.by_student.clone() };
-        files::write(&self.path, toml::to_string(&file)?)
+        files::write(&self.folder.join(FILE), toml::to_string(&file)?)
     }
 }
 

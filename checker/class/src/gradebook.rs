@@ -7,17 +7,22 @@ use anyhow::Context;
 use phasebook_kit::{bad_input, files};
 use serde::{Deserialize, Serialize};
 
+use crate::SheetFile;
 use crate::adjustment::Adjustments;
 use crate::grader::Record;
 use crate::intake::{Fate, Submission};
 use crate::lateness::Lateness;
-use crate::{SheetFile, names};
 
 const FORMAT: u32 = 1;
+
+/// Only an output folder has this.
+pub(crate) const STATE_FILE: &str = "state/run.json";
 
 pub struct Gradebook {
     pub(crate) folder: PathBuf,
     pub(crate) adjustments: Adjustments,
+    /// That of the run that was last begun here.
+    state: Option<State>,
     _lock: File,
 }
 
@@ -77,39 +82,39 @@ impl Gradebook {
         for folder in [folder, &folder.join("state")] {
             files::remove_unfinished(folder)?;
         }
-        let mut adjustments = Adjustments::read(folder)?;
-        if let Some(state) = State::read(folder)? {
+        let (mut adjustments, state) = (Adjustments::read(folder)?, State::read(folder)?);
+        if let Some(state) = &state {
             adjustments.settle(&state.run)?;
         }
-        Ok(Gradebook { folder: folder.into(), adjustments, _lock: lock })
+        Ok(Gradebook { folder: folder.into(), adjustments, state, _lock: lock })
     }
 
     /// Opens the folder of an earlier run.
     pub fn open(folder: &Path) -> anyhow::Result<Gradebook> {
-        if !folder.join("state/run.json").is_file() {
+        if !folder.join(STATE_FILE).is_file() {
             return Err(bad_input(format!("nothing has been graded into {}", folder.display())));
         }
         Gradebook::create(folder)
     }
 
-    /// The run that was last begun in `folder`, which must be of this assignment.
-    pub(crate) fn earlier_run(folder: &Path, assignment: &str) -> anyhow::Result<Option<Run>> {
-        match State::read(folder)?.map(|state| state.run) {
+    /// The run that was last begun here, which must be of this assignment.
+    pub(crate) fn earlier_run(&self, assignment: &str) -> anyhow::Result<Option<&Run>> {
+        match self.state.as_ref().map(|state| &state.run) {
             Some(Run { assignment: other, .. }) if other != assignment => Err(bad_input(format!(
                 "{} holds the marks of `{other}`; give `{assignment}` a folder of its own",
-                folder.display(),
+                self.folder.display(),
             ))),
             run => Ok(run),
         }
     }
 
     pub(crate) fn begin(&mut self, run: &Run) -> anyhow::Result<()> {
-        Gradebook::earlier_run(&self.folder, &run.assignment)?;
+        self.earlier_run(&run.assignment)?;
         self.adjustments.settle(run)?;
         self.write_state(run, false)
     }
 
-    pub(crate) fn finish(&self, run: &Run) -> anyhow::Result<()> {
+    pub(crate) fn finish(&mut self, run: &Run) -> anyhow::Result<()> {
         self.write_state(run, true)
     }
 
@@ -117,7 +122,13 @@ impl Gradebook {
         let folder = self.folder.display();
         let unfinished =
             || bad_input(format!("the run in {folder} did not finish; start it again"));
-        Ok(State::read(&self.folder)?.filter(|state| state.is_finished).ok_or_else(unfinished)?.run)
+        Ok(self
+            .state
+            .as_ref()
+            .filter(|state| state.is_finished)
+            .ok_or_else(unfinished)?
+            .run
+            .clone())
     }
 
     pub(crate) fn record(&self, student: &Student) -> anyhow::Result<Record> {
@@ -134,16 +145,16 @@ impl Gradebook {
         self.folder.join(format!("state/{}.json", &files::hash(&student.name)[..20]))
     }
 
-    fn write_state(&self, run: &Run, is_finished: bool) -> anyhow::Result<()> {
-        let state = State { format: FORMAT, is_finished, run: run.clone() };
-        files::write(&self.folder.join("state/run.json"), serde_json::to_string(&state)?)
+    fn write_state(&mut self, run: &Run, is_finished: bool) -> anyhow::Result<()> {
+        let state = self.state.insert(State { format: FORMAT, is_finished, run: run.clone() });
+        files::write(&self.folder.join(STATE_FILE), serde_json::to_string(state)?)
     }
 }
 
 impl State {
     /// `None` if there is none, or if a crash of the machine has spoilt it.
     fn read(folder: &Path) -> anyhow::Result<Option<State>> {
-        let bytes = std::fs::read(folder.join("state/run.json")).unwrap_or_default();
+        let bytes = std::fs::read(folder.join(STATE_FILE)).unwrap_or_default();
         let Ok(state) = serde_json::from_slice::<serde_json::Value>(&bytes) else {
             return Ok(None);
         };
@@ -161,25 +172,6 @@ impl Run {
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
         self.roster.iter().enumerate().skip(index - 1).step_by(count)
     }
-
-    pub fn find(&self, name: &str) -> anyhow::Result<&Student> {
-        let exact = self.roster.iter().find(|student| student.name == name);
-        let meant = || self.roster.iter().find(|student| student.is_meant_by(name));
-        exact.or_else(meant).ok_or_else(|| {
-            bad_input(self.ambiguity(name).unwrap_or(format!(
-                "no submission is from `{name}`; give a name from grades.csv, or an LMS number"
-            )))
-        })
-    }
-
-    /// Says so if several students have this name.
-    pub fn ambiguity(&self, name: &str) -> Option<String> {
-        let bearers = self.roster.iter().filter(|it| {
-            it.lms_id.as_ref().is_some_and(|id| it.is_meant_by(&names::numbered(name, id)))
-        });
-        let bearers = Vec::from_iter(bearers.map(|it| it.name.as_str()));
-        (bearers.len() > 1).then(|| format!("`{name}` could be {}", bearers.join(" or ")))
-    }
 }
 
 impl Student {
@@ -192,10 +184,6 @@ impl Student {
             lateness: None,
             notes: Vec::new(),
         }
-    }
-
-    pub fn is_meant_by(&self, name: &str) -> bool {
-        names::is_meant(name, &self.name, self.lms_id.as_deref())
     }
 }
 

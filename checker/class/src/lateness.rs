@@ -36,9 +36,8 @@ pub struct Lateness {
 }
 
 impl Deadlines {
-    pub fn lateness(&self, name: &str, lms_id: Option<&str>, at: Timestamp) -> Option<Lateness> {
-        let extension = self.extensions.iter().find(|(who, _)| names::is_meant(who, name, lms_id));
-        let due = extension.map_or(self.deadline, |(_, until)| self.deadline.max(*until));
+    pub fn lateness(&self, at: Timestamp, extension: Option<Timestamp>) -> Option<Lateness> {
+        let due = extension.map_or(self.deadline, |until| self.deadline.max(until));
         let grace = SignedDuration::from_mins(self.policy.grace_minutes.into());
         let seconds = u64::try_from((at.duration_since(due) - grace).as_secs()).ok()?;
         let days = seconds.div_ceil(SECONDS_PER_DAY);
@@ -133,21 +132,19 @@ mod tests {
     fn each_day_begun_after_the_grace_costs_its_share() {
         let deadlines = Deadlines {
             deadline: time("2030-03-01 12:00").unwrap(),
-            extensions: vec![
-                ("ZOË".into(), time("2030-03-08 12:00").unwrap()),
-                ("wrong year".into(), time("2029-03-08 12:00").unwrap()),
-            ],
+            extensions: Vec::new(),
             policy: LatePolicy { grace_minutes: 15, percent_per_day: 10.0, max_days: Some(3) },
         };
-        let penalty = |name, at| {
-            deadlines.lateness(name, None, time(at).unwrap()).map(|late| late.penalty_percent)
+        let penalty = |at, extension: Option<&str>| {
+            let late = deadlines.lateness(time(at).unwrap(), extension.map(|it| time(it).unwrap()));
+            late.map(|late| late.penalty_percent)
         };
-        assert_eq!(penalty("a", "2030-02-01 12:00"), None);
-        assert_eq!(penalty("a", "2030-03-01 12:15"), None);
-        assert_eq!(penalty("a", "2030-03-01 12:16"), Some(10.0));
-        assert_eq!(penalty("a", "2030-03-04 12:15"), Some(30.0));
-        assert_eq!(penalty("a", "2030-03-04 12:16"), Some(100.0));
-        assert_eq!(penalty("zoe\u{308}", "2030-03-08 12:00"), None);
-        assert_eq!(penalty("wrong year", "2030-03-01 12:00"), None);
+        assert_eq!(penalty("2030-02-01 12:00", None), None);
+        assert_eq!(penalty("2030-03-01 12:15", None), None);
+        assert_eq!(penalty("2030-03-01 12:16", None), Some(10.0));
+        assert_eq!(penalty("2030-03-04 12:15", None), Some(30.0));
+        assert_eq!(penalty("2030-03-04 12:16", None), Some(100.0));
+        assert_eq!(penalty("2030-03-08 12:00", Some("2030-03-08 12:00")), None);
+        assert_eq!(penalty("2030-03-01 12:00", Some("2029-03-08 12:00")), None);
     }
 }

@@ -6,6 +6,7 @@
 
 mod adjustment;
 mod course;
+mod directory;
 pub mod export;
 mod gradebook;
 mod grader;

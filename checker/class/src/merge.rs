@@ -44,8 +44,9 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> anyhow::Result<Published> {
         for (_, student) in run.students() {
             merged.keep(student, &book.record(student)?)?;
         }
-        merged.adjustments.adopt(&book.adjustments, &whole)?;
     }
+    let adjustments = Vec::from_iter(shards.iter().map(|(.., book)| &book.adjustments));
+    merged.adjustments.adopt(&adjustments, &whole)?;
     merged.finish(&whole)?;
     merged.publish()
 }

@@ -20,8 +20,12 @@ pub fn tidy(name: &str) -> String {
 
 /// A name with its number in the LMS, which tells namesakes apart.
 pub fn numbered(name: &str, lms_id: &str) -> String {
-    let number = format!(" ({lms_id})");
-    name.trim_end_matches(&number).to_owned() + &number
+    format!("{} ({lms_id})", bare(name, lms_id))
+}
+
+/// A name without that number.
+pub fn bare<'a>(name: &'a str, lms_id: &str) -> &'a str {
+    name.trim_end_matches(&format!(" ({lms_id})"))
 }
 
 /// A name for a file or folder. Different names give different ones.
@@ -40,9 +44,4 @@ pub fn for_file(name: &str) -> String {
 pub fn for_cell(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{text}", if is_formula { "'" } else { "" })
-}
-
-/// The one student that a person means by `name`: their name, or their number in the LMS.
-pub fn is_meant(name: &str, student: &str, lms_id: Option<&str>) -> bool {
-    key(name) == key(student) || lms_id == Some(name.trim())
 }

@@ -7,15 +7,13 @@ use std::path::{Path, PathBuf};
 use phasebook_kit::{VERSION, bad_input, files, in_parallel};
 use phasebook_sandbox::Confinement;
 
+use crate::directory::{Directory, Meant};
 use crate::gradebook::{Run, Student};
 use crate::intake::Download;
 use crate::sheet::times::{self, Times};
 use crate::{Assignment, Gradebook, Grader, Published, Shard, SheetFile, adjustment};
 
 const SCRATCH_PREFIX: &str = "phasebook-class-";
-
-const NO_TIMES: &str =
-    "no late penalty was applied: give --times, or a Moodle worksheet as --sheet";
 
 pub struct Grading {
     pub assignment: Assignment,
@@ -42,14 +40,15 @@ impl Grading {
         let ours: Vec<&Path> =
             self.course.iter().chain([&self.out]).map(PathBuf::as_path).collect();
         let download = Download::open(&self.submissions, &self.assignment.wanted(), &ours)?;
-        let mut run = self.plan(&download)?;
-        if let Some(earlier) = Gradebook::earlier_run(&self.out, &run.assignment)? {
-            self.follow(&earlier, &mut run)?;
-        }
-        let forced =
-            self.regrade.iter().map(|name| run.find(name)).collect::<Result<Vec<_>, _>>()?;
+        let (mut run, has_times) = self.plan(&download)?;
+        let directory = Directory::of(&run.roster);
+        let forced = self.regrade.iter().map(|name| Ok(directory.find(name)?.name.clone()));
+        let forced: Vec<String> = forced.collect::<anyhow::Result<_>>()?;
 
         let mut book = Gradebook::create(&self.out)?;
+        if let Some(earlier) = book.earlier_run(&run.assignment)? {
+            self.follow(earlier, &mut run, has_times)?;
+        }
         let secrets = [&ours[..], &[&self.submissions]].concat();
         let mut grader = Grader::new(self.assignment, self.unconfined, &secrets, self.announce)?;
         book.begin(&run)?;
@@ -69,7 +68,7 @@ impl Grading {
                 student,
                 collected,
                 &earlier,
-                forced.contains(&student),
+                forced.contains(&student.name),
                 &mut |_| Ok(()),
             )?;
             if adjustment.is_some() {
@@ -83,8 +82,9 @@ impl Grading {
         book.publish()
     }
 
-    /// Settles all that does not depend on marks, so that a mistake in it shows at once.
-    fn plan(&self, download: &Download) -> anyhow::Result<Run> {
+    /// Settles all that does not depend on marks, so that a mistake in it shows at once. Also says
+    /// whether any time of submission is known.
+    fn plan(&self, download: &Download) -> anyhow::Result<(Run, bool)> {
         let Assignment { name, seed, rules, extra, .. } = &self.assignment;
         let problems: Vec<_> = self.assignment.problems.iter().map(|it| it.settings()).collect();
         let mut run = Run {
@@ -108,17 +108,17 @@ impl Grading {
             _ => vec![None; run.roster.len()],
         };
         self.apply_deadlines(&mut run, &times)?;
-        let students = run.roster.iter_mut().zip(&download.submissions).zip(times);
+        let students = run.roster.iter_mut().zip(&download.submissions).zip(&times);
         for ((student, _), _) in
             students.filter(|((_, it), time)| it.is_flagged_late && time.is_none())
         {
             student.notes.push("Canvas says that it is late; no penalty was applied here".into());
         }
-        Ok(run)
+        Ok((run, times.iter().any(Option::is_some)))
     }
 
     /// Carries on from the earlier run in the same folder, and refuses to lose what that had.
-    fn follow(&self, earlier: &Run, run: &mut Run) -> anyhow::Result<()> {
+    fn follow(&self, earlier: &Run, run: &mut Run, has_times: bool) -> anyhow::Result<()> {
         let out = self.out.display();
         let had_penalties = earlier.roster.iter().any(|it| it.lateness.is_some());
         if earlier.shard.is_none() && self.shard.is_some() {
@@ -127,7 +127,7 @@ impl Grading {
             )));
         } else if earlier.sheet.is_some() && self.sheet.is_none() {
             return Err(bad_input(format!("{out} was graded with a sheet; give --sheet again")));
-        } else if had_penalties && run.notes.iter().any(|note| note == NO_TIMES) {
+        } else if had_penalties && self.assignment.deadlines.is_some() && !has_times {
             return Err(bad_input(format!(
                 "the late penalties in {out} would be lost; give --times again"
             )));
@@ -149,23 +149,29 @@ impl Grading {
 
     fn apply_deadlines(&self, run: &mut Run, times: &Times) -> anyhow::Result<()> {
         let Some(deadlines) = &self.assignment.deadlines else { return Ok(()) };
-        for (name, _) in &deadlines.extensions {
-            if let Some(doubt) = run.ambiguity(name) {
-                return Err(bad_input(format!("the extension for {doubt}; give the LMS number")));
-            } else if run.find(name).is_err() {
-                run.notes.push(format!("the extension for `{name}` fits no submission"));
+        let directory = Directory::of(&run.roster);
+        let mut extensions = vec![None; run.roster.len()];
+        for (name, until) in &deadlines.extensions {
+            match directory.look_up(name) {
+                Meant::One(at) => extensions[at] = extensions[at].max(Some(*until)),
+                Meant::Several(doubt) => {
+                    let advice = "give the LMS number, or the name as grades.csv has it";
+                    return Err(bad_input(format!("the extension for {doubt}; {advice}")));
+                }
+                Meant::Nobody => {
+                    run.notes.push(format!("the extension for `{name}` fits no submission"))
+                }
             }
         }
         if times.iter().all(Option::is_none) {
-            run.notes.push(NO_TIMES.into());
+            let advice = "give --times, or a Moodle worksheet as --sheet";
+            run.notes.push(format!("no late penalty was applied: {advice}"));
             return Ok(());
         }
-        for (Student { name, lms_id, lateness, notes, .. }, time) in
-            run.roster.iter_mut().zip(times)
-        {
+        for ((student, time), extension) in run.roster.iter_mut().zip(times).zip(extensions) {
             match time {
-                Some(time) => *lateness = deadlines.lateness(name, lms_id.as_deref(), *time),
-                None => notes.push("the time of submission is not known".into()),
+                Some(time) => student.lateness = deadlines.lateness(*time, extension),
+                None => student.notes.push("the time of submission is not known".into()),
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::archive::Format;
 use super::collect::{CLUTTER, is_clutter_file, is_clutter_folder};
 use super::{Entry, Fate, Source, Submission, Wanted};
+use crate::gradebook::STATE_FILE;
 use crate::names;
 
 /// What the name of a top-level entry says.
@@ -25,6 +26,10 @@ pub(super) fn group(
     loop {
         let clutter = entries.extract_if(.., |entry| is_system(split(&entry.path).0));
         strays.extend(clutter.map(|entry| Fate::new(split(&entry.path).0, CLUTTER)));
+        for folder in output_folders(&entries) {
+            entries.retain(|entry| split(&entry.path).0 != folder);
+            strays.insert(Fate::new(&folder, "an earlier run's output"));
+        }
         if !is_wrapped(&entries, wanted) {
             break;
         }
@@ -72,6 +77,13 @@ fn split(path: &str) -> (&str, &str) {
 
 fn is_system(name: &str) -> bool {
     name == "__MACOSX" || name.is_empty() || name.starts_with('.') || is_clutter_file(name)
+}
+
+/// The top-level folders that `grade` wrote. What an LMS has labelled is a student's, whatever it holds.
+fn output_folders(entries: &[Entry]) -> Vec<String> {
+    let paths = entries.iter().map(|entry| split(&entry.path));
+    let outputs = paths.filter(|&(top, rest)| rest == STATE_FILE && moodle(top, false).is_none());
+    outputs.map(|(top, _)| top.to_owned()).collect()
 }
 
 /// Whether everything is in one folder that holds students, and is not itself a student's.

@@ -17,19 +17,23 @@ pub fn rescue(folder: &Path) -> anyhow::Result<Option<String>> {
     let Ok(published) = serde_json::from_slice::<BTreeMap<PathBuf, String>>(&json) else {
         return Ok(None);
     };
+    let hashes = hashes(folder)?;
+    let edited = hashes.iter().filter(|&(path, hash)| published.get(path) != Some(hash));
+    let note = shelve(folder, &Vec::from_iter(edited.map(|(path, _)| path.as_path())))?;
+    std::fs::remove_file(folder.join(HASHES))?;
+    Ok(note)
+}
+
+/// Copies files that are about to be replaced into a new folder. Returns a note if there are any.
+pub fn shelve(folder: &Path, paths: &[&Path]) -> anyhow::Result<Option<String>> {
     let mut shelves = (1..).map(|number| folder.join(format!("edited/{number}")));
     let shelf = shelves.find(|shelf| !shelf.exists()).expect("numbers never end");
-    let mut edited = Vec::new();
-    for (path, hash) in hashes(folder)? {
-        if published.get(&path) != Some(&hash) {
-            files::write(&shelf.join(&path), std::fs::read(folder.join(&path))?)?;
-            edited.push(path.display().to_string());
-        }
+    for path in paths {
+        files::write(&shelf.join(path), std::fs::read(folder.join(path))?)?;
     }
-    std::fs::remove_file(folder.join(HASHES))?;
-    let (names, shelf) = (edited.join(", "), shelf.display());
-    Ok((!edited.is_empty())
-        .then(|| format!("written anew, with your edits kept in {shelf}: {names}")))
+    let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");
+    Ok((!paths.is_empty())
+        .then(|| format!("written anew, with your edits kept in {}: {names}", shelf.display())))
 }
 
 pub fn remember(folder: &Path) -> anyhow::Result<()> {

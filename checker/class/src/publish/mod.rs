@@ -1,6 +1,6 @@
 //! Writing what people read. Students are taken one at a time, so a large class needs little memory.
 
-mod edits;
+pub mod edits;
 mod overview;
 mod report;
 
@@ -10,6 +10,7 @@ use phasebook_kit::{Status, files};
 
 use crate::gradebook::Run;
 use crate::outcome::Outcome;
+use crate::sheet::comment;
 use crate::{Gradebook, Points, names};
 use overview::Overview;
 
@@ -38,7 +39,7 @@ pub struct Row {
     pub attention: Vec<String>,
     /// How the total comes to differ from the sum of the exercises.
     pub remarks: Vec<String>,
-    /// The marks in one line, with nothing in it that a student wrote.
+    /// For a Moodle feedback comment.
     pub(crate) summary: String,
 }
 
@@ -75,7 +76,7 @@ impl Gradebook {
             report::write(out, &run, &published, &overview, self.outcomes(&run))
         })?;
         edits::remember(&self.folder)?;
-        published.notes.extend(rescued);
+        published.notes.extend(rescued.into_iter().chain(self.adjustments.rescued.clone()));
         Ok(published)
     }
 
@@ -186,14 +187,6 @@ impl Gradebook {
 
 impl Row {
     fn of(outcome: &Outcome) -> Row {
-        let mut summary: Vec<_> = outcome
-            .verdicts()
-            .map(|it| format!("{} {}/{}", it.id, it.score, it.max_score))
-            .collect();
-        summary.extend(
-            outcome.late.map(|late| format!("late: {}% off", Points::new(late.penalty_percent))),
-        );
-        summary.extend(outcome.adjustment.as_ref().map(|_| "adjusted by hand".into()));
         let mut unmarked =
             outcome.exercises.iter().filter(|it| it.verdict.status == Status::NotRun);
         Row {
@@ -205,7 +198,7 @@ impl Row {
             has_fault: unmarked.any(|marked| marked.task.is_some()),
             attention: attention(outcome),
             remarks: outcome.remarks(),
-            summary: format!("{}. {}", outcome.total(), summary.join("; ")),
+            summary: comment::summary(outcome),
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct Cells<'a> {
 pub struct Row(Vec<Cell>);
 
 struct Cell {
+    /// Without its quotes, in the file's own encoding.
+    bytes: Vec<u8>,
     text: String,
     place: Range<usize>,
 }
@@ -33,7 +35,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The file with the given cells, by row and column, replaced.
-    pub fn with(&self, changes: &BTreeMap<(usize, usize), String>) -> Vec<u8> {
+    pub fn with(&self, changes: &BTreeMap<(usize, usize), Vec<u8>>) -> Vec<u8> {
         let (mut file, mut copied) = (Vec::new(), 0);
         let mut widths: Vec<usize> = self.rows.iter().map(|row| row.0.len()).collect();
         for (&(row, column), text) in changes {
@@ -44,10 +46,11 @@ impl<'a> Cells<'a> {
             // A row may stop short of its last, empty cells.
             file.extend((widths[row]..=column).map(|_| self.delimiter));
             widths[row] = widths[row].max(column + 1);
-            if text.bytes().any(|byte| byte == self.delimiter || b"\"\r\n".contains(&byte)) {
-                file.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());
+            if text.iter().any(|byte| *byte == self.delimiter || b"\"\r\n".contains(byte)) {
+                let pieces = Vec::from_iter(text.split(|&byte| byte == b'"'));
+                file.extend([b"\"", &pieces.join(&b"\"\""[..])[..], b"\""].concat());
             } else {
-                file.extend(text.bytes());
+                file.extend(text);
             }
             copied = place.end;
         }
@@ -63,6 +66,10 @@ impl<'a> Cells<'a> {
 impl Row {
     pub fn get(&self, column: usize) -> &str {
         self.0.get(column).map_or("", |cell| &cell.text)
+    }
+
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        self.0.get(column).map_or(&[], |cell| &cell.bytes)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -92,7 +99,7 @@ fn split(bytes: &[u8], delimiter: u8) -> Vec<Row> {
         let end = at - read.min(1);
         start += bytes[start..end].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         let text = String::from_utf8_lossy(&field[..length]).trim().to_owned();
-        cells.push(Cell { text, place: start..end });
+        cells.push(Cell { bytes: field[..length].to_vec(), text, place: start..end });
         (start, length) = (at, 0);
         if record_end {
             rows.push(Row(std::mem::take(&mut cells)));

@@ -1,6 +1,7 @@
 //! The instructor's own Moodle worksheet or Canvas gradebook.
 
 mod cells;
+pub mod comment;
 pub mod times;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::path::Path;
 use phasebook_kit::{bad_input, files};
 use serde::{Deserialize, Serialize};
 
+use crate::directory::Directory;
 use crate::gradebook::Student;
 use crate::{Points, Row, names};
 use cells::Cells;
@@ -26,9 +28,6 @@ const NAMES: &[&str] = &[
     "Full name", "Vollständiger Name", "Email address", "E-Mail-Adresse", "ID number", "ID-Nummer",
     "Username", "Anmeldename", "Student", "SIS User ID", "SIS Login ID",
 ];
-
-/// Tells our comments, which we may replace, from the instructor's.
-const COMMENT_MARK: &str = "Phasebook: ";
 
 /// Canvas's grade for a student who need not do the assignment.
 const EXCUSED: &str = "EX";
@@ -156,11 +155,11 @@ impl Sheet<'_> {
                 }
                 let grade =
                     format!("{:.2}", grade.0).replace('.', if has_comma { "," } else { "." });
-                changes.insert((index, self.grade), grade);
-                let is_ours =
-                    |&at: &usize| row.get(at).is_empty() || row.get(at).starts_with(COMMENT_MARK);
-                if let Some(column) = comments.filter(is_ours) {
-                    changes.insert((index, column), format!("{COMMENT_MARK}{}", mark.summary));
+                changes.insert((index, self.grade), grade.into_bytes());
+                if let Some(column) = comments
+                    && let Some(renewed) = comment::renewed(row.bytes(column), &mark.summary)
+                {
+                    changes.insert((index, column), renewed);
                 }
             }
         }
@@ -199,7 +198,10 @@ impl Sheet<'_> {
         let (by_name, by_team) = (cells_under(NAMES), cells_under(GROUP));
         // A team's number is not a participant's, although the two may be equal.
         let are_teams = roster.iter().any(|team| by_team.contains_key(&names::key(&team.name)));
-        let rows = |Student { name, lms_id, .. }: &Student| match lms_id {
+        let directory = Directory::of(roster);
+        let rows = |student @ Student { name, lms_id, .. }: &Student| match lms_id {
+            // Both would get the same rows, and the second mark would replace the first.
+            None if directory.has_twin(student) => None,
             _ if are_teams => by_team.get(&names::key(name)),
             Some(id) => by_id.get(id).filter(|rows| rows.len() == 1),
             None => by_name.get(&names::key(name)).filter(|rows| rows.len() == 1),

@@ -1,6 +1,5 @@
 //! When each student submitted, from a Moodle worksheet or from a table of times.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -9,6 +8,7 @@ use phasebook_kit::bad_input;
 
 use super::cells::{Cells, Row};
 use super::{Sheet, read_table};
+use crate::directory::{Directory, Meant};
 use crate::gradebook::Student;
 use crate::lateness::read_time;
 use crate::names;
@@ -33,7 +33,7 @@ impl Sheet<'_> {
     }
 }
 
-/// Reads a table with the columns `student` and `submitted`, and notes the names that fit nobody.
+/// Reads a table with the columns `student` and `submitted`, and notes the names that do not fit one student.
 pub fn read(
     path: &Path,
     roster: &[Student],
@@ -46,21 +46,16 @@ pub fn read(
     let (cells, (who, when)) = cells
         .and_then(|cells| columns(&cells.heading).map(|columns| (cells, columns)))
         .ok_or_else(|| bad_input(format!("{name} needs the columns `student` and `submitted`")))?;
-    // A number goes before a name that looks like it.
-    let by_name = roster.iter().enumerate().map(|(at, it)| (names::key(&it.name), at));
-    let by_id = roster
-        .iter()
-        .enumerate()
-        .filter_map(|(at, it)| Some((names::key(it.lms_id.as_ref()?), at)));
-    let places: BTreeMap<_, _> = by_name.chain(by_id).collect();
-    let mut latest = vec![None; roster.len()];
+    let (directory, mut latest) = (Directory::of(roster), vec![None; roster.len()]);
     for row in &cells.rows {
-        let time = time_in(&cells, row, when, zone, &name).map_err(bad_input)?;
-        match (places.get(&names::key(row.get(who))), time) {
-            (Some(&at), _) => latest[at] = latest[at].max(time),
-            (None, Some(_)) => notes
+        let Some(time) = time_in(&cells, row, when, zone, &name).map_err(bad_input)? else {
+            continue;
+        };
+        match directory.look_up(row.get(who)) {
+            Meant::One(at) => latest[at] = latest[at].max(Some(time)),
+            Meant::Several(doubt) => notes.push(format!("a time was not used: {doubt}")),
+            Meant::Nobody => notes
                 .push(format!("the time for `{}` fits no submission", names::tidy(row.get(who)))),
-            (None, None) => {}
         }
     }
     Ok(latest)

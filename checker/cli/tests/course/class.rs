@@ -254,3 +254,40 @@ fn an_adjustment_follows_the_number_when_names_change() {
         "c: 3/10\n  total set to 3: oral\n  does not compile: first-follow\n  below 40%\n"
     );
 }
+
+#[test]
+fn merging_again_keeps_what_was_decided_in_the_merged_folder() {
+    let desk = Desk::new();
+    desk.expect(0, "mkdir -p class/a class/b class/c class/d");
+    desk.expect(0, &format!("{GRADE} --shard 1/1 --out shard"));
+    let adjust = |change| desk.expect(0, &format!("phasebook adjust {change}"));
+    let merge = || {
+        desk.expect(0, "phasebook merge shard --out merged");
+        desk.grades("merged", "score").into_values().collect::<Vec<_>>()
+    };
+    for student in ["a", "b", "c", "d"] {
+        adjust(format!("shard {student} --total 1 --reason first"));
+    }
+    assert_eq!(merge(), ["1", "1", "1", "1"]);
+    adjust("merged a --clear".into());
+    adjust("merged b --total 2 --reason merged".into());
+    adjust("shard b --total 3 --reason shard".into());
+    adjust("shard c --total 3 --reason shard".into());
+    adjust("shard d --clear".into());
+    assert_eq!(merge(), ["0", "2", "3", "0"]);
+    assert_eq!(merge(), ["0", "2", "3", "0"]);
+}
+
+#[test]
+fn comments_among_the_adjustments_are_not_lost() {
+    let desk = Desk::new();
+    desk.expect(0, &format!("mkdir -p class/a class/b && {GRADE} --out marks"));
+    for student in ["a", "b"] {
+        desk.expect(0, &format!("phasebook adjust marks {student} --total 1 --reason 'mail #2'"));
+    }
+    assert!(!desk.path("marks/edited").exists());
+    let commented = desk.read("marks/adjustments.toml") + "# ask the office\n";
+    desk.write("marks/adjustments.toml", &commented);
+    assert_has(&desk.expect(0, "phasebook adjust marks a --clear").err, "marks/edited/1");
+    assert_eq!(desk.read("marks/edited/1/adjustments.toml"), commented);
+}

@@ -152,3 +152,12 @@ fn namesakes_and_numbers_in_names_stay_apart() {
     desk.expect(0, &format!("{GRADE} plain --out b"));
     assert_eq!(desk.grades("b", "lms_id"), pairs([("hw_2030_03_one", ""), ("hw_2030_03_two", "")]));
 }
+
+#[test]
+fn an_earlier_output_folder_is_no_student() {
+    let desk = Desk::new();
+    desk.expect(0, &format!("mkdir -p class/a class/b && {GRADE} class --out class/old"));
+    let notes = desk.expect(0, &format!("{GRADE} class --out new")).err;
+    assert_has(&notes, "old is an earlier run's output");
+    assert_eq!(desk.grades("new", "score"), pairs([("a", "0"), ("b", "0")]));
+}

@@ -161,3 +161,58 @@ fn a_mistake_in_the_course_file_is_named() {
         assert_has(&desk.expect(1, "phasebook course check").err, cause);
     }
 }
+
+#[test]
+fn what_the_instructor_adds_to_our_comment_stays() {
+    let desk = class(["a/", "b/", "c/"]);
+    let sheet = |[a, b, c]: [&[u8]; 3]| {
+        let heading: &[u8] =
+            b"Identifier,Full name,Grade,Maximum Grade,Feedback comments\n1,a,20.00,20,";
+        [heading, a, b"\n2,b,20.00,20,", b, b"\n3,c,20.00,20,", c, b"\n"].concat()
+    };
+    desk.write(
+        "in.csv",
+        sheet([
+            b"\"Phasebook: 3.5/20. first-follow 2/10; late: 12.5% off; sch\xf6n, \"\"so\"\"\"",
+            b"Phasebook: not marked yet. lexer 0/10; adjusted by hand",
+            b"Phasebook: is wrong here",
+        ]),
+    );
+    desk.expect(0, GRADE);
+    let expected = sheet([
+        b"\"Phasebook: 20/20. lexer 0/10; first-follow 10/10; sch\xf6n, \"\"so\"\"\"",
+        b"Phasebook: 20/20. lexer 0/10; first-follow 10/10",
+        b"Phasebook: is wrong here",
+    ]);
+    let found = std::fs::read(desk.path("marks/sheet.csv")).unwrap();
+    assert_eq!(found.escape_ascii().to_string(), expected.escape_ascii().to_string());
+}
+
+#[test]
+fn names_that_differ_only_in_letter_case_are_never_confused() {
+    let desk = class(["ab/", "AB/", "zo\u{eb}/"]);
+    let grade = format!("{GRADE} --times times.csv");
+    let extend = |names| desk.write("course.toml", COURSE.replace("\"13\"", names));
+    extend("\"ZOE\u{308}\" = '2030-03-09 12:00', AB");
+    desk.write("in.csv", "Identifier,Full name,Grade,Maximum Grade\n1,Ab,,20\n");
+    desk.write(
+        "times.csv",
+        "student,submitted\nab,2030-03-02 13:00\nAB,2030-03-09 13:00\nAb,2030-04-01 12:00\n\
+        Zo\u{eb},2030-03-09 12:00\n",
+    );
+    let notes = desk.expect(0, &grade).err;
+    assert_eq!(
+        desk.grades("marks", "score"),
+        pairs([("ab", "10"), ("AB", "15"), ("zo\u{eb}", "20")])
+    );
+    assert_has(&notes, "a time was not used: `Ab` could be AB or ab");
+    assert_has(&notes, "ab has no single row");
+    assert_eq!(desk.read("marks/sheet.csv"), desk.read("in.csv"));
+
+    let adjust = "phasebook adjust marks Ab --total 1 --reason which";
+    assert_has(&desk.expect(1, adjust).err, "could be AB or ab");
+    assert_has(&desk.expect(1, &format!("{grade} --regrade Ab")).err, "could be AB or ab");
+    assert_has(&desk.expect(1, GRADE).err, "give --times again");
+    extend("Ab");
+    assert_has(&desk.expect(1, &grade).err, "the extension for `Ab` could be");
+}
