@@ -14,7 +14,7 @@ use phasebook_core::theory::{Dfa, Token};
 
 use crate::automata::Automata;
 use crate::flex::{Change, INITIAL, Return, Spec};
-use table::{NONE, Rows};
+use table::{Columns, NONE, Rows};
 
 /// The fast loop runs over this many bytes before it hands over their matches.
 const BATCH: usize = 1024;
@@ -33,6 +33,7 @@ pub struct Engine {
 /// A scan in progress. The input can come in pieces.
 pub struct Run<'a> {
     engine: &'a Engine,
+    columns: Box<Columns<'a>>,
     condition: usize,
     saved_conditions: Vec<usize>,
     at_line_start: bool,
@@ -63,6 +64,7 @@ impl Engine {
     pub fn start(&self) -> Run<'_> {
         Run {
             engine: self,
+            columns: Box::new(self.rows.columns()),
             condition: INITIAL,
             saved_conditions: Vec::new(),
             at_line_start: true,
@@ -140,7 +142,7 @@ impl Run<'_> {
             (start, rows.starts[self.condition][usize::from(self.at_line_start)]);
         for (base, batch) in (first..).step_by(BATCH).zip(piece[first..].chunks(BATCH)) {
             let (count, is_stuck);
-            (row, count, is_stuck) = run_batch(rows, row, batch, boundaries);
+            (row, count, is_stuck) = run_batch(&self.columns, row, batch, boundaries);
             for &(offset, rule) in &boundaries[..count] {
                 let end = base + offset as usize;
                 report(Token(rule), start..end);
@@ -168,7 +170,7 @@ impl Run<'_> {
         let (mut best, mut since_best) = (None, Vec::new());
         let mut at = start;
         while let Some(&byte) = piece.get(at) {
-            let entry = rows.entries[row as usize + usize::from(rows.columns[usize::from(byte)])];
+            let entry = self.columns[usize::from(byte)][row as usize];
             if entry.next == NONE || entry.ends != NONE {
                 break;
             }
@@ -223,14 +225,14 @@ impl Run<'_> {
 /// number of matches, and whether the table is stuck. Kept apart, it has the registers to itself.
 #[inline(never)]
 fn run_batch(
-    rows: &Rows,
+    columns: &Columns,
     mut row: u32,
     batch: &[u8],
     boundaries: &mut [(u32, u32); BATCH],
 ) -> (u32, usize, bool) {
-    let (entries, mut count) = (&rows.entries[..], 0);
+    let mut count = 0;
     for (offset, &byte) in batch.iter().enumerate() {
-        let entry = entries[row as usize + usize::from(rows.columns[usize::from(byte)])];
+        let entry = columns[usize::from(byte)][row as usize];
         if entry.next == NONE {
             return (row, count, true);
         }

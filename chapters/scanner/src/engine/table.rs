@@ -18,13 +18,17 @@ pub struct Entry {
     pub ends: u32,
 }
 
+/// For each byte, the entries from its letter on, so that a row's offset alone indexes them. Each
+/// step of a scan waits for the one before, and this leaves it only a load to wait for.
+pub type Columns<'a> = [&'a [Entry]; 256];
+
 pub struct Rows {
     /// A row has an entry for each letter, then one whose `next` is the state's start condition
     /// and whose `ends` is the rule that the state accepts.
-    pub entries: Vec<Entry>,
+    entries: Vec<Entry>,
     /// Each byte's letter.
-    pub columns: [u8; 256],
-    pub letters: usize,
+    letter_of: [u8; 256],
+    letters: usize,
     /// For each condition, the row to start from within a line, and at the start of one.
     pub starts: Vec<[u32; 2]>,
 }
@@ -34,8 +38,8 @@ impl Rows {
         let sets = automata.dfas.iter().flat_map(|dfa| dfa.alphabet.letters.values().copied());
         let alphabet = Alphabet::of(sets.chain([ByteSet::single(b'\n'), ByteSet::ALL]));
         let column = |byte: usize| alphabet.letter(byte as u8).map_or(0, |letter| letter.0 as u8);
-        let (columns, letters) = (std::array::from_fn(column), alphabet.letters.len());
-        let mut rows = Rows { entries: Vec::new(), columns, letters, starts: Vec::new() };
+        let (letter_of, letters) = (std::array::from_fn(column), alphabet.letters.len());
+        let mut rows = Rows { entries: Vec::new(), letter_of, letters, starts: Vec::new() };
         for (condition, &[within, at_start]) in automata.starts.iter().enumerate() {
             let first = rows.add(&automata.dfas[within], &alphabet, condition);
             let second = if within == at_start {
@@ -47,6 +51,10 @@ impl Rows {
         }
         rows.link(spec, automata);
         rows
+    }
+
+    pub fn columns(&self) -> Columns<'_> {
+        self.letter_of.map(|letter| &self.entries[letter.into()..])
     }
 
     /// The start condition that a row belongs to.
@@ -101,7 +109,7 @@ impl Rows {
 
     /// For each row, whether a byte other than a newline leads into it, and whether a newline does.
     fn ways_in(&self) -> Vec<[bool; 2]> {
-        let (width, newline) = (self.letters + 1, usize::from(self.columns[usize::from(b'\n')]));
+        let (width, newline) = (self.letters + 1, usize::from(self.letter_of[usize::from(b'\n')]));
         let mut ways = vec![[false; 2]; self.entries.len() / width];
         for row in self.entries.chunks(width) {
             for (column, entry) in row[..self.letters].iter().enumerate() {
