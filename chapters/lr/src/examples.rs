@@ -5,6 +5,7 @@
 //! the search goes backwards from the complete item, through the items that called for it, until
 //! one of them has the look-ahead next.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
@@ -24,6 +25,8 @@ pub struct Examples<'a> {
     grammar: &'a Grammar,
     rests: Table<RuleId, Vec<Rest>>,
     items: Table<State, &'a [Item]>,
+    /// The items in the order of the symbol after the dot, for the states that a search has met.
+    sorted_items: Table<State, OnceCell<Vec<Item>>>,
     /// The states that lead to each, all by the same symbol.
     predecessors: Table<State, Vec<State>>,
     /// For each state but the start: that symbol, and its cost.
@@ -73,7 +76,8 @@ impl<'a> Examples<'a> {
             }
         }
         let rests = first_of_rests(grammar, sets);
-        Examples { grammar, rests, items, predecessors, entered_by, cheapest }
+        let sorted_items = items.map(|_| OnceCell::new());
+        Examples { grammar, rests, items, sorted_items, predecessors, entered_by, cheapest }
     }
 
     /// The cheapest prefix that leads to `state`.
@@ -137,7 +141,14 @@ impl<'a> Examples<'a> {
     /// The state's items that have the rule's left side after the dot, each with its rest.
     fn callers(&self, visit: Visit) -> impl Iterator<Item = (Item, &Rest)> {
         let lhs = Some(self.grammar.rules[visit.item.rule].lhs.into());
-        let items = self.items[visit.state].iter().filter(move |it| it.next(self.grammar) == lhs);
+        let next = |item: &Item| item.next(self.grammar);
+        let sorted = self.sorted_items[visit.state].get_or_init(|| {
+            let mut items = self.items[visit.state].to_vec();
+            items.sort_by_key(next);
+            items
+        });
+        let first = sorted.partition_point(|item| next(item) < lhs);
+        let items = sorted[first..].iter().take_while(move |item| next(item) == lhs);
         items.map(|&item| (item, &self.rests[item.rule][item.dot as usize]))
     }
 

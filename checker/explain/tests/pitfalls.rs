@@ -123,6 +123,16 @@ fn what_explodes_is_refused_with_the_flag_that_raises_the_limit() {
         let options = grammar::Options { k, limits, ..Default::default() };
         assert!(summary("S -> a S | b S | ε", options).unwrap_err().contains("--max-words"));
     }
+    // Even with k = 1, the sets or the table can grow as the square of the grammar.
+    let each = |rule: fn(usize) -> String| String::from_iter((0..200).map(rule));
+    for square in [
+        each(|n| format!("A{n} -> A{} | t{n}\n", (n + 1) % 200)),
+        each(|n| format!("S -> A x{n}\nA -> t{n}\n")),
+    ] {
+        let options = grammar::Options { limits, ..Default::default() };
+        assert!(summary(&square, options).unwrap_err().contains("--max-words"));
+        assert!(summary(&square, Default::default()).is_ok());
+    }
     let cycle = String::from_iter(
         (0..30).map(|n| format!("N{n} -> N{m} a | N{m} b | c\n", m = (n + 1) % 30)),
     );

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phasebook_core::theory::{END, Nonterminal, RuleId, Word};
+use phasebook_core::theory::{END, Grammar, Nonterminal, Rule, RuleId, Sets, Word};
 use phasebook_draw::table::Table;
 use phasebook_draw::theory;
 use phasebook_grammar::derivation;
@@ -163,4 +163,20 @@ pub fn parse(source: &Source, table: &Predictions, k: usize, text: &str) -> Resu
         }
     }
     Ok(trace.give_up())
+}
+
+/// No fewer than the LL(1) table would have, without building it.
+pub fn most_entries(grammar: &Grammar, sets: &Sets) -> usize {
+    let of_rule = |rule: &Rule| {
+        let mut most = 0;
+        for symbol in &rule.rhs {
+            let Some(inner) = symbol.nonterminal() else { return most + 1 };
+            most += sets.first[inner].len();
+            if !sets.nullable.contains(&inner) {
+                return most;
+            }
+        }
+        most + sets.follow[rule.lhs].len()
+    };
+    grammar.rules.values().map(|rule| of_rule(rule).min(grammar.terminals.len())).sum()
 }

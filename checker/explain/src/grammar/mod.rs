@@ -66,14 +66,19 @@ impl Analysis {
         let source = Source::read(theory, text, &options.transforms, limits)?;
         let grammar = &source.grammar;
         let sets = source::sets(theory, grammar)?;
+        let (too_many, table_room) =
+            (|| Error::too_many_words(limits), limits.max_words.saturating_mul(4));
+        let words: usize =
+            sets.first.values().chain(sets.follow.values()).map(|set| set.len()).sum();
+        if words > limits.max_words || ll::most_entries(grammar, &sets) > table_room {
+            return Err(too_many());
+        }
         let ll1 = theory.ll1.build(grammar, &sets);
         verified("ll1", ll1.verify(grammar))?;
         let (mut sets, mut table) = (sets.to_words(), predictions(&ll1));
         let is_ll1 = ll::conflicts(&table).next().is_none();
 
-        let mut lookahead =
-            Lookahead { grammar, k, words_left: limits.max_words.saturating_mul(4) };
-        let too_many = || Error::too_many_words(limits);
+        let mut lookahead = Lookahead { grammar, k, words_left: table_room };
         if k > 1 {
             sets =
                 theory.first_follow_k.compute(grammar, k, limits.max_words).ok_or_else(too_many)?;

@@ -12,6 +12,9 @@ use crate::{Document, MAX_LISTED_CONFLICTS, conflicts_to_list, note_unlisted};
 /// An example with more terminals than this is given by its viable prefix alone.
 const MAX_EXAMPLE_LENGTH: usize = 200;
 
+/// Each action of a conflict takes a search of the automaton, so only so many are examined.
+const MAX_EXAMINED_ACTIONS: usize = 20;
+
 struct Example<'a> {
     conflict: &'a Conflict,
     prefix: Vec<Symbol>,
@@ -80,7 +83,7 @@ impl Analysis {
         let search = Examples::new(&self.grammar, &self.sets, &self.settled.table, items, length);
         let examples = self.settled.conflicts.iter().take(most).map(|conflict| {
             let (mut prefixes, mut spurious) = (Vec::new(), Vec::new());
-            for &action in &conflict.actions {
+            for &action in conflict.actions.iter().take(MAX_EXAMINED_ACTIONS) {
                 let Action::Reduce(rule) = action else { continue };
                 match search.prefix_for(conflict.state, rule, conflict.lookahead) {
                     Some(prefix) => prefixes.push(prefix),
