@@ -16,8 +16,8 @@ const BUGS: &[(&str, &str, &str, &str)] = &[
     (
         "names",
         "",
-        "self.innermost[name.symbol].map(Binding::Variable)",
-        "self.innermost[name.symbol].map(|_| Binding::Variable(VarId(0)))",
+        "variable.map(Binding::Variable)",
+        "variable.map(|_| Binding::Variable(VarId(0)))",
     ),
     (
         "types",
