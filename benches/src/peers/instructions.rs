@@ -37,7 +37,7 @@ fn greatest_growth(before: &[Count], after: &[Count]) -> String {
     let growths =
         before.iter().zip(after).map(|(old, new)| (new.per_element / old.per_element, &new.phase));
     let (growth, phase) = growths.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are phases");
-    format!("{growth:.2}x, `{phase}`")
+    format!("{growth:.2}x, {phase}")
 }
 
 /// Runs each phase once, and prints its amount of input and its name.
