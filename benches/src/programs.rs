@@ -38,8 +38,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Realistic, Kind::Generated, Kind::OneFunction];
-
     /// A program of about so many lines.
     pub fn source(self, lines: usize) -> String {
         let mut rng = Rng::with_seed(lines as u64);

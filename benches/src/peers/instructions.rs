@@ -2,11 +2,11 @@
 //! so neither the caches nor other processes can pass for growth, or hide it.
 
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use phasebook_draw::table::Table;
 
+use super::{command, run_once};
 use crate::phases::{Amount, MEASURED, Phase, WORKLOADS, Workload};
 
 /// Makes this program call [`walk`].
@@ -53,21 +53,18 @@ pub fn walk(workload: &str, size: usize) -> anyhow::Result<()> {
 
 fn count(workload: &Workload, size: usize) -> anyhow::Result<Vec<Count>> {
     let folder = tempfile::tempdir()?;
-    let output = Command::new("valgrind")
-        .args(["--quiet", "--tool=callgrind", "--callgrind-out-file=counts"])
-        .args([format!("--zero-before={MEASURED}"), format!("--dump-after={MEASURED}")])
-        .arg(std::env::current_exe()?)
-        .args([SUBCOMMAND, workload.name, &size.to_string()])
-        .current_dir(&folder)
-        .output()
-        .context("cannot run valgrind")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let mut callgrind = command(
+        "valgrind --quiet --tool=callgrind --callgrind-out-file=counts",
+        [format!("--zero-before={MEASURED}"), format!("--dump-after={MEASURED}")],
+    );
+    callgrind.arg(std::env::current_exe()?).args([SUBCOMMAND, workload.name, &size.to_string()]);
+    let phases = run_once(callgrind.current_dir(&folder))?.answer;
     let read = |(number, line): (usize, &str)| {
         let (amount, phase) = line.split_once(' ').context("a phase has no name")?;
         let total = total_in(&folder.path().join(format!("counts.{number}")))?;
         Ok(Count { phase: phase.into(), per_element: total / amount.parse::<f64>()? })
     };
-    (1..).zip(str::from_utf8(&output.stdout)?.lines()).map(read).collect()
+    (1..).zip(phases.lines()).map(read).collect()
 }
 
 fn total_in(dump: &Path) -> anyhow::Result<f64> {

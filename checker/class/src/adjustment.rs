@@ -42,9 +42,7 @@ pub struct Adjustment {
 pub struct Adjustments {
     folder: PathBuf,
     by_student: BTreeMap<String, Adjustment>,
-    /// Whether the file has comments, which writing it would lose.
-    has_comments: bool,
-    /// Says where a copy of such a file was kept.
+    /// Says where a copy of the file was kept, for the sake of its comments.
     pub rescued: Option<String>,
 }
 
@@ -89,10 +87,7 @@ impl Adjustments {
         if let Some((student, _)) = by_student.iter().find(|(_, it)| !it.is_finite()) {
             return Err(bad_input(format!("{}: {student} needs a number", path.display())));
         }
-        let count = |text: &[u8]| text.iter().filter(|&&byte| byte == b'#').count();
-        let in_texts = count(toml::to_string(&by_student)?.as_bytes());
-        let has_comments = path.exists() && count(&files::read(&path)?) > in_texts;
-        Ok(Adjustments { folder: folder.into(), by_student, has_comments, rescued: None })
+        Ok(Adjustments { folder: folder.into(), by_student, rescued: None })
     }
 
     pub fn of(&self, student: &Student) -> Option<&Adjustment> {
@@ -149,12 +144,20 @@ impl Adjustments {
     }
 
     fn write(&mut self) -> anyhow::Result<()> {
-        if std::mem::take(&mut self.has_comments) {
+        let path = self.folder.join(FILE);
+        if path.exists() && has_comments(&path)? {
             self.rescued = edits::shelve(&self.folder, &[Path::new(FILE)])?;
         }
         let file = AdjustmentsFile { format: FORMAT, student: self.by_student.clone() };
-        files::write(&self.folder.join(FILE), toml::to_string(&file)?)
+        files::write(&path, toml::to_string(&file)?)
     }
+}
+
+/// Any `#` that writing the file again would lose is in a comment.
+fn has_comments(path: &Path) -> anyhow::Result<bool> {
+    let count = |text: &[u8]| text.iter().filter(|&&byte| byte == b'#').count();
+    let rewritten = toml::to_string(&files::read_toml::<AdjustmentsFile>(path, FORMAT)?)?;
+    Ok(count(&files::read(path)?) > count(rewritten.as_bytes()))
 }
 
 fn is_key_of(key: &str, student: &Student) -> bool {
