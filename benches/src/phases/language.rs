@@ -1,9 +1,9 @@
 //! The phases from source text to machine code.
 
-use phasebook_core::front::Attributed;
+use phasebook_core::front::{Attributed, ParseText};
 use phasebook_core::machine::GenerateX86;
 use phasebook_pipeline::Phases;
-use phasebook_pipeline::front::{elaborate, parse_in_one_pass};
+use phasebook_pipeline::front::elaborate;
 use phasebook_pipeline::middle::Pass;
 
 use super::{Amount, Visit, Walk, time};
@@ -15,7 +15,7 @@ pub fn each_phase(source: &str, visit: Visit) {
 
     let tokens = walk.step("lexer", || front.lexer.lex(source)).expect("it is valid");
     let program = walk.step("parser", || front.parser.parse(&tokens)).expect("it is valid");
-    walk.offer("lexer-and-parser", || parse_in_one_pass(source));
+    walk.offer("lexer-and-parser", || phasebook_syntax::OnePass.parse_text(source));
     walk.offer("peg", || front.peg.parse_text(source));
     let bindings = walk.step("names", || front.names.resolve(&program)).expect("it is valid");
     let types = walk.step("types", || front.types.check(&program, &bindings)).expect("it is valid");

@@ -5,7 +5,7 @@ use phasebook_anf::{Stuck, evaluate};
 use phasebook_core::front::{ErrorKind, ast, typed};
 use phasebook_core::{anf, runtime::Trap};
 use phasebook_judge::programs::{Sample, Shape, generate};
-use phasebook_pipeline::front::{Front, parse_in_one_pass};
+use phasebook_pipeline::front::{Front, TWO_THREADS_FROM, parse_in_one_pass};
 
 fn programs(count: u64) -> impl Iterator<Item = String> {
     let shapes = [Shape::ARITHMETIC, Shape::SMALL, Shape::SMALL, Shape::LARGE];
@@ -74,6 +74,28 @@ fn one_pass_gives_the_tree_or_the_errors_that_two_give() {
         [None, Some(ErrorKind::BadCharacter), Some(ErrorKind::BadNumber), Some(ErrorKind::Syntax)]
     {
         assert!(first_errors.contains(&kind), "no case gave {kind:?}");
+    }
+}
+
+#[test]
+fn two_threads_give_the_tree_or_the_errors_that_one_gives() {
+    let (front, mut rng) = (Front::reference(), Rng::with_seed(3));
+    // One program's operators would change the meaning of the next.
+    let shape = Shape { user_operators: false, ..Shape::SMALL };
+    let mut valid = String::new();
+    while valid.len() < TWO_THREADS_FROM {
+        valid += &generate(&mut rng, &shape);
+    }
+    let broken = format!("{valid}def f(x) x + ;\n{}", damaged(&valid, &mut rng));
+    let unreadable = format!("{broken}é");
+    for (source, first_error) in [
+        (valid, None),
+        (broken, Some(ErrorKind::Syntax)),
+        (unreadable, Some(ErrorKind::BadCharacter)),
+    ] {
+        let (found, expected) = (parse_in_one_pass(&source), front.parse(&source));
+        assert!(format!("{found:?}") == format!("{expected:?}"), "with {first_error:?}");
+        assert_eq!(found.err().map(|errors| errors[0].kind), first_error);
     }
 }
 

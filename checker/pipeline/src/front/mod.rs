@@ -7,9 +7,13 @@ use phasebook_core::front::{
 use phasebook_protocol::task::peg;
 use phasebook_protocol::{Fault, decode, encode};
 pub use phasebook_sema::TOP_LEVEL;
+use phasebook_syntax::{OnePass, TwoThreads};
 
 /// Only so many of a program's errors are kept: past these, most follow from earlier ones.
 pub const MAX_ERRORS: usize = 50;
+
+/// From so many bytes of source on, a thread for the lexer saves more time than it takes to start.
+pub const TWO_THREADS_FROM: usize = 128 << 10;
 
 phases! {
     Front {
@@ -66,7 +70,9 @@ impl Front {
 
 /// What [`Front::parse`] gives with the reference's lexer and parser, without a list of tokens.
 pub fn parse_in_one_pass(source: &str) -> Checked<ast::Program> {
-    let program = phasebook_syntax::OnePass.parse_text(source).map_err(in_source_order)?;
+    let parser: &dyn ParseText =
+        if source.len() < TWO_THREADS_FROM { &OnePass } else { &TwoThreads };
+    let program = parser.parse_text(source).map_err(in_source_order)?;
     // Each level takes at least a byte, so only a long item can be deep.
     let is_long = |root| program[root].span.range().len() >= ast::MAX_NESTING;
     if program.roots().any(is_long) { within_depth(program) } else { Ok(program) }
