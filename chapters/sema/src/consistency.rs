@@ -90,7 +90,7 @@ impl Checker<'_> {
                 ExprKind::Assign { target, .. } => {
                     self.last_assignments[bindings.variable(target)] = Some(expr.span);
                 }
-                ExprKind::For { variable, end, .. } => self.loop_end(variable, end),
+                ExprKind::For(ref it) => self.loop_end(it.variable, it.end),
                 _ => {}
             }
         }
@@ -116,7 +116,7 @@ impl Checker<'_> {
     /// Called once the loop's parts have been passed, so an assignment from `end` on is inside the loop.
     fn can_change(&self, id: ExprId, counter: VarId, end: Span) -> bool {
         match &self.tree.program[id].kind {
-            ExprKind::Call { .. } => true,
+            ExprKind::Call(_) => true,
             ExprKind::Variable(_) => {
                 let variable = self.tree.bindings.variable(id);
                 variable == counter

@@ -95,8 +95,8 @@ impl Elaborator<'_> {
         let expr = match self.tree.program[id].kind {
             ExprKind::Number(number) => Expr::Const(literal(number, own_type)),
             ExprKind::Bool(truth) => Expr::Const(truth.into()),
-            ExprKind::Variable(_) | ExprKind::Variant { .. } => return self.named(id, &[]),
-            ExprKind::Call { ref args, .. } => return self.named(id, args),
+            ExprKind::Variable(_) | ExprKind::Variant(_) => return self.named(id, &[]),
+            ExprKind::Call(ref call) => return self.named(id, &call.args),
             ExprKind::Unary(UnaryOperator::Not, operand) => {
                 Expr::Unary(UnaryOp::Not, self.condition(operand))
             }
@@ -114,13 +114,12 @@ impl Elaborator<'_> {
                 then: self.widened(then, own_type),
                 otherwise: self.widened(otherwise, own_type),
             },
-            ExprKind::For { variable, start, end, step, body } => {
-                self.for_loop(variable, [start, end, body], step)
-            }
+            ExprKind::For(ref it) => self.for_loop(it),
             ExprKind::While { condition, body } => {
                 Expr::While { condition: self.condition(condition), body: self.expr(body) }
             }
-            ExprKind::Var { ref variables, body } => {
+            ExprKind::Var(ref it) => {
+                let ast::Var { ref variables, body } = **it;
                 let assignments =
                     variables.iter().map(|&(variable, initial)| self.initialise(variable, initial));
                 Expr::Sequence(assignments.collect(), self.expr(body))
@@ -185,12 +184,7 @@ impl Elaborator<'_> {
         Expr::Sequence(effects.collect(), self.expr(last))
     }
 
-    fn for_loop(
-        &mut self,
-        variable: VarId,
-        [start, end, body]: [ExprId; 3],
-        step: Option<ExprId>,
-    ) -> Expr {
+    fn for_loop(&mut self, &ast::For { variable, start, end, step, body }: &ast::For) -> Expr {
         let counter_type = self.tree.types.variables[variable];
         let start = self.widened(start, counter_type);
         let counter = self.declare(variable);

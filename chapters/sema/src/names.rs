@@ -5,7 +5,7 @@
 //! a log of what each declaration hid; so a look-up takes constant time, however deep the scopes.
 
 use phasebook_core::front::ast::{
-    EnumId, ExprId, ExprKind, FunctionName, Ident, Item, Program, VarId,
+    EnumId, ExprId, ExprKind, For, FunctionName, Ident, Item, Program, VarId,
 };
 use phasebook_core::front::{
     Binding, Bindings, Builtin, Checked, Diagnostic, ErrorKind, ResolveNames, Span, Symbol, Type,
@@ -122,26 +122,25 @@ impl<'a> Resolver<'a> {
                 let variable = self.variable(Ident { symbol, span: expr.span });
                 self.exprs[id] = variable.map(Binding::Variable);
             }
-            ExprKind::Variant { enumeration, variant } => {
-                self.exprs[id] = self.variant(enumeration, variant)
+            ExprKind::Variant(ref it) => self.exprs[id] = self.variant(it.enumeration, it.variant),
+            ExprKind::Call(ref call) => {
+                self.exprs[id] = self.callee(call.callee, call.callee_span);
+                call.args.iter().for_each(|&arg| self.expr(arg));
             }
-            ExprKind::Call { callee, callee_span, ref args } => {
-                self.exprs[id] = self.callee(callee, callee_span);
-                args.iter().for_each(|&arg| self.expr(arg));
-            }
-            ExprKind::For { variable, start, end, step, body } => {
+            ExprKind::For(ref it) => {
+                let For { variable, start, end, step, body } = **it;
                 self.expr(start);
                 self.declare(variable);
                 [end].into_iter().chain(step).chain([body]).for_each(|part| self.expr(part));
                 self.leave_scope(scope);
             }
-            ExprKind::Var { ref variables, body } => {
-                for &(variable, initial) in variables {
+            ExprKind::Var(ref it) => {
+                for &(variable, initial) in &it.variables {
                     // In `var a = a + 1` the initialiser sees the outer `a`.
                     initial.into_iter().for_each(|initial| self.expr(initial));
                     self.declare(variable);
                 }
-                self.expr(body);
+                self.expr(it.body);
                 self.leave_scope(scope);
             }
             _ => expr.kind.for_each_child(|child| self.expr(child)),

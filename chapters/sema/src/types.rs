@@ -4,7 +4,7 @@
 //! is visited once. There is no inference across statements: a later use never types a variable.
 
 use phasebook_core::front::ast::{
-    BinaryOperator, ExprId, ExprKind, Item, Program, UnaryOperator, VarId,
+    BinaryOperator, ExprId, ExprKind, For, Item, Program, UnaryOperator, VarId,
 };
 use phasebook_core::front::{
     self, Binding, Bindings, Builtin, CheckTypes, Checked, Diagnostic, ErrorKind, Number, Type,
@@ -71,9 +71,7 @@ impl Checker<'_> {
             ExprKind::Number(Number::Whole(_)) if expected == Some(Type::Int) => Type::Int,
             ExprKind::Number(_) => Type::Float,
             ExprKind::Bool(_) => Type::Bool,
-            ExprKind::Variable(_) | ExprKind::Variant { .. } | ExprKind::Call { .. } => {
-                self.named(id)?
-            }
+            ExprKind::Variable(_) | ExprKind::Variant(_) | ExprKind::Call(_) => self.named(id)?,
             ExprKind::Unary(UnaryOperator::Not, operand) => self.condition(operand)?,
             ExprKind::Unary(UnaryOperator::Negate, operand) => {
                 let operand = self.expr(operand, expected)?;
@@ -90,19 +88,19 @@ impl Checker<'_> {
                 self.condition(condition)?;
                 self.common(id, [then, otherwise], expected)?
             }
-            ExprKind::For { variable, start, end, step, body } => {
-                self.loop_header(variable, start, end, step)?;
-                self.expr(body, None).map(|_| Type::Float)?
+            ExprKind::For(ref it) => {
+                self.loop_header(it)?;
+                self.expr(it.body, None).map(|_| Type::Float)?
             }
             ExprKind::While { condition, body } => {
                 self.condition(condition)?;
                 self.expr(body, None).map(|_| Type::Float)?
             }
-            ExprKind::Var { ref variables, body } => {
-                for &(variable, initial) in variables {
+            ExprKind::Var(ref it) => {
+                for &(variable, initial) in &it.variables {
                     initial.map(|initial| self.initialise(variable, initial)).transpose()?;
                 }
-                self.expr(body, expected)?
+                self.expr(it.body, expected)?
             }
         };
         self.types.exprs[id] = found;
@@ -196,13 +194,7 @@ impl Checker<'_> {
         Ok(self.types.variables[variable])
     }
 
-    fn loop_header(
-        &mut self,
-        variable: VarId,
-        start: ExprId,
-        end: ExprId,
-        step: Option<ExprId>,
-    ) -> Typed<()> {
+    fn loop_header(&mut self, &For { variable, start, end, step, .. }: &For) -> Typed<()> {
         let counter = self.initialise(variable, start)?;
         if !matches!(counter, Type::Int | Type::Float) {
             let message =
@@ -219,7 +211,7 @@ impl Checker<'_> {
     /// A variable, variant or call: its type comes from what the name is bound to.
     fn named(&mut self, id: ExprId) -> Typed {
         let args = match &self.program[id].kind {
-            ExprKind::Call { args, .. } => args.as_slice(),
+            ExprKind::Call(call) => call.args.as_slice(),
             _ => &[],
         };
         match self.bindings.exprs[id].expect("every name is bound") {

@@ -4,8 +4,8 @@
 //! is taken once, so the time is linear. An error abandons its item, and parsing resumes at the next.
 
 use phasebook_core::front::ast::{
-    AnnotationId, Enum, ExprId, ExprKind, Function, FunctionName, Ident, MAX_NESTING, Program,
-    Prototype, VarId, Variable,
+    AnnotationId, Call, Enum, ExprId, ExprKind, For, Function, FunctionName, Ident, MAX_NESTING,
+    Program, Prototype, Var, VarId, Variable, Variant,
 };
 use phasebook_core::front::{
     Checked, Diagnostic, Digraph, ErrorKind, Infix, Keyword, Names, Number, Operators, Parse, Span,
@@ -215,10 +215,10 @@ impl<Source: TokenSource> Descent<'_, Source> {
         let span = self.advance();
         if self.eat('.') {
             let (enumeration, variant) = (Ident { symbol, span }, self.name("a variant")?);
-            Ok(self.add(ExprKind::Variant { enumeration, variant }, span))
+            Ok(self.add(ExprKind::Variant(Box::new(Variant { enumeration, variant })), span))
         } else if self.peek().kind == '('.into() {
             let (callee, args) = (FunctionName::Named(symbol), self.arguments()?);
-            Ok(self.add(ExprKind::Call { callee, callee_span: span, args }, span))
+            Ok(self.add(ExprKind::Call(Box::new(Call { callee, callee_span: span, args })), span))
         } else {
             Ok(self.add(ExprKind::Variable(symbol), span))
         }
@@ -251,13 +251,13 @@ impl<Source: TokenSource> Descent<'_, Source> {
     // for := "for" variable "=" expression "," expression ("," expression)? "in" expression
     fn for_loop(&mut self) -> Parsed<ExprId> {
         let start = self.advance();
-        let kind = ExprKind::For {
+        let kind = ExprKind::For(Box::new(For {
             variable: self.variable("the loop's variable")?,
             start: self.after('=')?,
             end: self.after(',')?,
             step: self.optional_after(',')?,
             body: self.after(Keyword::In)?,
-        };
+        }));
         Ok(self.add(kind, start))
     }
 
@@ -276,7 +276,7 @@ impl<Source: TokenSource> Descent<'_, Source> {
             variables.push((self.variable("a variable's name")?, self.optional_after('=')?));
         }
         let body = self.after(Keyword::In)?;
-        Ok(self.add(ExprKind::Var { variables, body }, start))
+        Ok(self.add(ExprKind::Var(Box::new(Var { variables, body })), start))
     }
 
     /// `token`, then an expression.

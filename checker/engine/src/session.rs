@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use phasebook_core::front::ast::{self, ExprKind, FunctionName, Ident, Variable};
+use phasebook_core::front::ast::{self, ExprKind, FunctionName, Ident, Var, Variable};
 use phasebook_core::front::{Attributed, Builtin, Diagnostic, ErrorKind, Span, Symbol, typed};
 use phasebook_core::prim::{FunctionId, Position};
 use phasebook_core::runtime::Trap;
@@ -216,7 +216,8 @@ fn add_stand_ins(program: &mut ast::Program) {
                 .variables
                 .push(Variable { name: Ident { symbol, span }, annotation: prototype.result });
             let body = program.add(ExprKind::Variable(symbol), span);
-            let body = program.add(ExprKind::Var { variables: vec![(zero, None)], body }, span);
+            let body = program
+                .add(ExprKind::Var(Box::new(Var { variables: vec![(zero, None)], body })), span);
             program.functions.push(ast::Function { is_pub: false, prototype, body });
         }
     }

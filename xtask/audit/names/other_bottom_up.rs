@@ -108,19 +108,20 @@ impl<'a> Resolver<'a> {
         let kind = &self.program[id].kind;
         match *kind {
             ExprKind::Variable(symbol) => free.0.extend([(symbol, vec![id])]),
-            ExprKind::Variant { enumeration, variant } => {
-                self.exprs[id] = self.variant(enumeration, variant);
-            }
-            ExprKind::Call { callee, callee_span, ref args } => {
+            ExprKind::Variant(ref it) => self.exprs[id] = self.variant(it.enumeration, it.variant),
+            ExprKind::Call(ref call) => {
+                let Call { callee, callee_span, ref args } = **call;
                 self.exprs[id] = self.callee(callee, callee_span);
                 args.iter().for_each(|&arg| free.merge(free_in(arg)));
             }
-            ExprKind::For { variable, start, end, step, body } => {
+            ExprKind::For(ref it) => {
+                let For { variable, start, end, step, body } = **it;
                 [end, body].into_iter().chain(step).for_each(|part| free.merge(free_in(part)));
                 self.capture(variable, &mut free);
                 free.merge(free_in(start));
             }
-            ExprKind::Var { ref variables, body } => {
+            ExprKind::Var(ref it) => {
+                let Var { ref variables, body } = **it;
                 free = free_in(body);
                 for &(variable, initial) in variables.iter().rev() {
                     self.capture(variable, &mut free);

@@ -76,7 +76,7 @@ impl Checker<'_> {
             ExprKind::Number(_) => Some(Type::Float),
             ExprKind::Bool(_) => Some(Type::Bool),
             ExprKind::Variable(_) => self.variables[self.bindings.variable(id)],
-            ExprKind::Variant { .. } => match self.bindings.exprs[id] {
+            ExprKind::Variant(_) => match self.bindings.exprs[id] {
                 Some(Binding::Variant(enumeration, _)) => Some(Type::Enum(enumeration)),
                 other => unreachable!("a variant is bound to {other:?}"),
             },
@@ -94,12 +94,13 @@ impl Checker<'_> {
                 self.fit(value, wanted);
                 wanted
             }
-            ExprKind::Call { ref args, .. } => self.call(id, args),
+            ExprKind::Call(ref call) => self.call(id, &call.args),
             ExprKind::If { condition, then, otherwise } => {
                 self.condition(condition);
                 self.common(id, [then, otherwise], expected)
             }
-            ExprKind::For { variable, start, end, step, body } => {
+            ExprKind::For(ref it) => {
+                let For { variable, start, end, step, body } = **it;
                 let counter = self.declare(variable, start);
                 let counter =
                     self.require(start, counter, |it| matches!(it, Type::Int | Type::Float));
@@ -118,7 +119,8 @@ impl Checker<'_> {
                 self.expr(body, None);
                 Some(Type::Float)
             }
-            ExprKind::Var { ref variables, body } => {
+            ExprKind::Var(ref it) => {
+                let Var { ref variables, body } = **it;
                 for &(variable, initial) in variables {
                     if let Some(initial) = initial {
                         self.declare(variable, initial);

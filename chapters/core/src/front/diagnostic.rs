@@ -23,6 +23,8 @@ word_enum! {
         AmbiguousAssignment = "ambiguous-assignment",
         /// Nesting past [`MAX_NESTING`]. No graded case has it.
         TooDeep = "too-deep",
+        /// More than [`MAX_ENUMS`](super::ast::MAX_ENUMS) enums. No exercise checks for it.
+        TooManyEnums = "too-many-enums",
         /// At the name.
         UnknownVariable = "unknown-variable",
         /// A call of a name that is neither defined, built in nor declared. At the name.

@@ -1,6 +1,8 @@
 //! The operator table, which a program can extend as it is being parsed.
 
-use super::ast::{BinaryOperator, Expr, ExprId, ExprKind, FunctionName, Prototype, UnaryOperator};
+use super::ast::{
+    BinaryOperator, Call, Expr, ExprId, ExprKind, FunctionName, Prototype, UnaryOperator,
+};
 use super::{Diagnostic, Digraph, ErrorKind, Number, Span, TokenKind};
 
 const DEFAULT_PRECEDENCE: f64 = 30.0;
@@ -132,9 +134,7 @@ impl Prefix {
     pub fn node(self, operator: Span, operand: ExprId) -> ExprKind {
         match self {
             Prefix::Builtin(builtin) => ExprKind::Unary(builtin, operand),
-            Prefix::User(callee) => {
-                ExprKind::Call { callee, callee_span: operator, args: vec![operand] }
-            }
+            Prefix::User(callee) => call(callee, operator, vec![operand]),
         }
     }
 }
@@ -145,9 +145,7 @@ impl Infix {
     pub fn node(self, operator: Span, left: ExprId, right: ExprId) -> ExprKind {
         match self {
             Infix::Builtin(builtin) => ExprKind::Binary(builtin, left, right),
-            Infix::User(callee) => {
-                ExprKind::Call { callee, callee_span: operator, args: vec![left, right] }
-            }
+            Infix::User(callee) => call(callee, operator, vec![left, right]),
             Infix::Assign | Infix::Ambiguous => ExprKind::Assign { target: left, value: right },
         }
     }
@@ -171,4 +169,8 @@ impl Infix {
             _ => Ok(()),
         }
     }
+}
+
+fn call(callee: FunctionName, callee_span: Span, args: Vec<ExprId>) -> ExprKind {
+    ExprKind::Call(Box::new(Call { callee, callee_span, args }))
 }

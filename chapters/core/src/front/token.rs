@@ -42,6 +42,8 @@ pub enum TokenKind {
     End,
 }
 
+// With a tag of one byte, the other kinds of expression fit in the rest of a number's 16 bytes.
+#[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     /// Digits alone, within 64 bits. The type checker makes it an `int` or a `float`.

@@ -1,4 +1,4 @@
-//! Dense 32-bit ids, and vectors that only the right kind of id can index.
+//! Dense ids, and vectors that only the right kind of id can index.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -13,18 +13,22 @@ pub trait Id: Copy + Ord + Hash + Debug {
     fn index(self) -> usize;
 }
 
-/// Defines an [`Id`] type that prints and parses as its prefix and number, like `t7`.
+/// Defines an [`Id`] type that prints and parses as its prefix and number, like `t7`. It is a `u32`,
+/// unless another type follows its name.
 macro_rules! define_id {
     ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
+        $crate::support::define_id!($(#[$doc])* $name(u32), $prefix);
+    };
+    ($(#[$doc:meta])* $name:ident($number:ty), $prefix:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
-        pub struct $name(pub u32);
+        pub struct $name(pub $number);
 
         impl $crate::support::Id for $name {
             #[inline]
             fn new(index: usize) -> Self {
-                Self(index as u32)
+                Self(index as $number)
             }
 
             #[inline]

@@ -1,8 +1,8 @@
 //! From the parse tree to the syntax tree. This is where flat runs of operators get their shape.
 
 use phasebook_core::front::ast::{
-    AnnotationId, Enum, ExprId, ExprKind, Function, FunctionName, Ident, Program, Prototype, VarId,
-    Variable,
+    AnnotationId, Call, Enum, ExprId, ExprKind, For, Function, FunctionName, Ident, Program,
+    Prototype, Var, VarId, Variable, Variant,
 };
 use phasebook_core::front::{
     Checked, Diagnostic, ErrorKind, Infix, Operators, Span, Symbol, TokenKind,
@@ -169,36 +169,36 @@ impl<'a> Builder<'a> {
             (Rule::number, _) => ExprKind::Number(self.literal(node)?),
             (Rule::boolean, _) => ExprKind::Bool(self.literal(node)?),
             (Rule::name, _) => ExprKind::Variable(self.name(node)?.symbol),
-            (Rule::variant, [enumeration, variant]) => ExprKind::Variant {
+            (Rule::variant, [enumeration, variant]) => ExprKind::Variant(Box::new(Variant {
                 enumeration: self.name(enumeration)?,
                 variant: self.name(variant)?,
-            },
-            (Rule::call, [callee, args @ ..]) => ExprKind::Call {
+            })),
+            (Rule::call, [callee, args @ ..]) => ExprKind::Call(Box::new(Call {
                 callee: FunctionName::Named(self.name(callee)?.symbol),
                 callee_span: callee.span,
                 args: self.each(args, Self::closed).inspect(|_| self.end = node.span.end)?,
-            },
+            })),
             (Rule::conditional, [condition, then, otherwise]) => ExprKind::If {
                 condition: self.closed(condition)?,
                 then: self.closed(then)?,
                 otherwise: self.open(otherwise)?,
             },
             (Rule::for_loop, [variable, start, end, step @ .., body]) if step.len() <= 1 => {
-                ExprKind::For {
+                ExprKind::For(Box::new(For {
                     variable: self.variable(variable)?,
                     start: self.closed(start)?,
                     end: self.closed(end)?,
                     step: self.each(step, Self::closed)?.pop(),
                     body: self.open(body)?,
-                }
+                }))
             }
             (Rule::while_loop, [condition, body]) => {
                 ExprKind::While { condition: self.closed(condition)?, body: self.open(body)? }
             }
-            (Rule::var, [bindings @ .., body]) => ExprKind::Var {
+            (Rule::var, [bindings @ .., body]) => ExprKind::Var(Box::new(Var {
                 variables: self.each(bindings, Self::binding)?,
                 body: self.open(body)?,
-            },
+            })),
             _ => return Err(self.misshapen(node)),
         })
     }

@@ -55,6 +55,15 @@ fn deeper_nesting_is_refused() {
 }
 
 #[test]
+fn the_last_enum_allowed_is_its_own_type_and_one_more_is_refused() {
+    let enums: String = (0..65_536).map(|n| format!("enum E{n} {{ A, B }}\n")).collect();
+    assert_eq!(run_capped("run -", &format!("{enums}E65535.B")).succeeds(), "=> E65535.B\n");
+    run_capped("run -", &format!("{enums}E0.A == E65535.A")).ends(1, &["no common type"]);
+    run_capped("run -", &format!("{enums}enum Extra {{ A }}"))
+        .ends(1, &["at most 65536 enums", ":65537:6"]);
+}
+
+#[test]
 fn a_flood_of_errors_is_cut_short() {
     for line in ["é", ");", "x\n"] {
         run_capped("run -", &line.repeat(300_000)).ends(1, &["Only the first 50 errors"]);

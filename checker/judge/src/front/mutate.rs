@@ -41,15 +41,15 @@ pub fn change_type(rng: &mut Rng, source: &str) -> String {
     // A change to an initialiser could change its variable, and so many uses.
     let mut initialisers = Vec::new();
     for expr in program.exprs.values() {
-        if let ExprKind::Var { variables, .. } = &expr.kind {
+        if let ExprKind::Var(it) = &expr.kind {
             let inferred =
-                variables.iter().filter(|(id, _)| program.variables[*id].annotation.is_none());
+                it.variables.iter().filter(|(id, _)| program.variables[*id].annotation.is_none());
             initialisers
                 .extend(inferred.filter_map(|&(_, initial)| Some(program[initial?].span.range())));
         }
     }
     let leaves = program.exprs.values().filter(|expr| {
-        matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Bool(_) | ExprKind::Variant { .. })
+        matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Bool(_) | ExprKind::Variant(_))
             && !initialisers.iter().any(|range| range.contains(&expr.span.range().start))
     });
     let place = rng.choice(leaves.collect::<Vec<_>>()).map(|leaf| leaf.span);

@@ -52,8 +52,9 @@ fn simplifications(source: &str, program: &Program) -> Vec<Edit> {
             edits.push((range.clone(), source[program[child].span.range()].to_owned()))
         });
         edits.extend(["1", "0", "true"].map(|constant| (range.clone(), constant.to_owned())));
-        if let ExprKind::Var { variables, .. } = &expr.kind {
-            let starts: Vec<_> = variables
+        if let ExprKind::Var(it) = &expr.kind {
+            let starts: Vec<_> = it
+                .variables
                 .iter()
                 .map(|&(id, _)| program.variables[id].name.span.range().start)
                 .collect();

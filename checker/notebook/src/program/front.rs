@@ -52,11 +52,7 @@ pub fn names(compiler: &Compiler, source: &str) -> Viewed {
                 .get(id)
                 .map(|it| format!("variant {index} of the enum at {}", place(it.name.span))),
         };
-        let span = if let ExprKind::Call { callee_span, .. } = expr.kind {
-            callee_span
-        } else {
-            expr.span
-        };
+        let span = if let ExprKind::Call(call) = &expr.kind { call.callee_span } else { expr.span };
         let meaning = meaning.ok_or_else(|| {
             Failure::Broken("a name is bound to a declaration that does not exist".into())
         })?;

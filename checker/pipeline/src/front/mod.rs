@@ -1,8 +1,8 @@
 //! From source text to A-normal form.
 
 use phasebook_core::front::{
-    Attributed, CheckTypes, Checked, Diagnostic, Interpret, Lex, Lines, Normalize, Parse,
-    ParseText, ResolveNames, ast, typed,
+    Attributed, CheckTypes, Checked, Diagnostic, ErrorKind, Interpret, Lex, Lines, Normalize,
+    Parse, ParseText, ResolveNames, ast, typed,
 };
 use phasebook_protocol::task::peg;
 use phasebook_protocol::{Fault, decode, encode};
@@ -52,6 +52,7 @@ impl Front {
 
     /// Analyses a program that was parsed from `source`.
     pub fn attribute(&self, source: &str, program: ast::Program) -> Checked<Attributed> {
+        each_enum_has_an_id(&program)?;
         let bindings = self.names.resolve(&program).map_err(|errors| {
             let mut errors = in_source_order(errors);
             phasebook_sema::suggest_spellings(source, &program, &mut errors);
@@ -84,6 +85,12 @@ pub fn within_depth(program: ast::Program) -> Checked<ast::Program> {
         Some(id) => Err(vec![Diagnostic::too_deep(program[id].span)]),
         None => Ok(program),
     }
+}
+
+fn each_enum_has_an_id(program: &ast::Program) -> Checked<()> {
+    let Some(extra) = program.enums.values().nth(ast::MAX_ENUMS) else { return Ok(()) };
+    let message = format!("a program has at most {} enums", ast::MAX_ENUMS);
+    Err(vec![Diagnostic::new(ErrorKind::TooManyEnums, extra.name.span, message)])
 }
 
 /// The typed tree of a program that was analysed from `source`.

@@ -73,13 +73,12 @@ impl Instrumented {
 
         let mut assertions = Vec::new();
         for (id, expr) in tree.program.exprs.iter() {
-            let (
-                ExprKind::Call { callee_span, args, .. },
-                Some(Binding::Builtin(Builtin::Assert | Builtin::AssertEq)),
-            ) = (&expr.kind, tree.bindings.exprs[id])
+            let (ExprKind::Call(call), Some(Binding::Builtin(Builtin::Assert | Builtin::AssertEq))) =
+                (&expr.kind, tree.bindings.exprs[id])
             else {
                 continue;
             };
+            let args = &call.args;
             let (first, last) = (tree.types.exprs[args[0]], tree.types.exprs[args[args.len() - 1]]);
             let (number, of, is_equation) = (
                 assertions.len(),
@@ -92,7 +91,7 @@ impl Instrumented {
             ending += &format!(
                 "def test_assertion_{number}(a: {name}{second_param}) test_report({number}) + putd(a) + putd({second_value});\n"
             );
-            edits.push((callee_span.range(), format!("test_assertion_{number}")));
+            edits.push((call.callee_span.range(), format!("test_assertion_{number}")));
             assertions.push(Assertion { at: lines.position(expr.span), is_equation, of });
         }
         Ok(Instrumented {

@@ -7,7 +7,7 @@
 //! use phasebook_core::front::ast::{ExprKind, Program};
 //!
 //! let program: Program = "(def twice (x) (* x 2)) (call twice 21)".parse()?;
-//! assert!(matches!(program[program.top_level[0]].kind, ExprKind::Call { .. }));
+//! assert!(matches!(program[program.top_level[0]].kind, ExprKind::Call(_)));
 //! # Ok::<(), phasebook_core::text::ReadError>(())
 //! ```
 
@@ -26,6 +26,9 @@ use crate::text::word_enum;
 /// is sized for this.
 pub const MAX_NESTING: usize = 50_000;
 
+/// A program may have so many enums, which is as many as [`EnumId`] can tell apart.
+pub const MAX_ENUMS: usize = 1 << u16::BITS;
+
 /// So many nodes fit in a processor's second-level cache, with room for what a phase attaches.
 const READ_AHEAD: usize = 2_048;
 
@@ -41,7 +44,11 @@ define_id! {
     /// A place where a type is named after `:` or `->`.
     AnnotationId, "a"
 }
-define_id!(EnumId, "enum");
+define_id! {
+    /// An enum. The id is narrow because the type and the binding of every expression have room
+    /// for one.
+    EnumId(u16), "enum"
+}
 
 /// Items of each kind are in source order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -112,16 +119,13 @@ pub struct Expr {
     pub span: Span,
 }
 
+/// Every node takes as much room as the largest kind, so the large kinds are boxed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ExprKind {
     Number(Number),
     Bool(bool),
     Variable(Symbol),
-    /// `Day.Monday`
-    Variant {
-        enumeration: Ident,
-        variant: Ident,
-    },
+    Variant(Box<Variant>),
     Unary(UnaryOperator, ExprId),
     Binary(BinaryOperator, ExprId, ExprId),
     /// The target is an [`ExprKind::Variable`].
@@ -129,33 +133,51 @@ pub enum ExprKind {
         target: ExprId,
         value: ExprId,
     },
-    /// Also the use of an operator that the program defines.
-    Call {
-        callee: FunctionName,
-        callee_span: Span,
-        args: Vec<ExprId>,
-    },
+    Call(Box<Call>),
     If {
         condition: ExprId,
         then: ExprId,
         otherwise: ExprId,
     },
-    For {
-        variable: VarId,
-        start: ExprId,
-        end: ExprId,
-        step: Option<ExprId>,
-        body: ExprId,
-    },
+    For(Box<For>),
     While {
         condition: ExprId,
         body: ExprId,
     },
+    Var(Box<Var>),
+}
+
+/// `Day.Monday`
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    pub enumeration: Ident,
+    pub variant: Ident,
+}
+
+/// `f(a, b)`, or the use of an operator that the program defines.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    pub callee: FunctionName,
+    pub callee_span: Span,
+    pub args: Vec<ExprId>,
+}
+
+/// `for variable = start, end, step in body`
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct For {
+    pub variable: VarId,
+    pub start: ExprId,
+    pub end: ExprId,
+    pub step: Option<ExprId>,
+    pub body: ExprId,
+}
+
+/// `var a = 1, b in body`
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Var {
     /// Each variable with its initialiser.
-    Var {
-        variables: Vec<(VarId, Option<ExprId>)>,
-        body: ExprId,
-    },
+    pub variables: Vec<(VarId, Option<ExprId>)>,
+    pub body: ExprId,
 }
 
 word_enum! {
@@ -267,22 +289,23 @@ impl ExprKind {
     #[inline]
     pub fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
         match *self {
-            Self::Number(_) | Self::Bool(_) | Self::Variable(_) | Self::Variant { .. } => {}
+            Self::Number(_) | Self::Bool(_) | Self::Variable(_) | Self::Variant(_) => {}
             Self::Unary(_, operand) => visit(operand),
             Self::Binary(_, first, second)
             | Self::Assign { target: first, value: second }
             | Self::While { condition: first, body: second } => {
                 [first, second].into_iter().for_each(visit)
             }
-            Self::Call { ref args, .. } => args.iter().copied().for_each(visit),
+            Self::Call(ref call) => call.args.iter().copied().for_each(visit),
             Self::If { condition, then, otherwise } => {
                 [condition, then, otherwise].into_iter().for_each(visit)
             }
-            Self::For { start, end, step, body, .. } => {
-                [start, end].into_iter().chain(step).chain([body]).for_each(visit)
+            Self::For(ref it) => {
+                [it.start, it.end].into_iter().chain(it.step).chain([it.body]).for_each(visit)
             }
-            Self::Var { ref variables, body } => {
-                variables.iter().filter_map(|&(_, initial)| initial).chain([body]).for_each(visit)
+            Self::Var(ref it) => {
+                let initialisers = it.variables.iter().filter_map(|&(_, initial)| initial);
+                initialisers.chain([it.body]).for_each(visit)
             }
         }
     }

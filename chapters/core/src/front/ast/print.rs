@@ -61,27 +61,27 @@ impl Printer<'_> {
             ExprKind::Number(number) => number.to_string(),
             ExprKind::Bool(truth) => truth.to_string(),
             ExprKind::Variable(symbol) => self.program.names[*symbol].clone(),
-            ExprKind::Variant { enumeration, variant } => {
-                format!("{}.{}", self.text(*enumeration), self.text(*variant))
+            ExprKind::Variant(it) => {
+                format!("{}.{}", self.text(it.enumeration), self.text(it.variant))
             }
             ExprKind::Unary(operator, _) => operator.to_string(),
             ExprKind::Binary(operator, ..) => operator.to_string(),
             ExprKind::Assign { .. } => "=".into(),
             ExprKind::If { .. } => "if".into(),
             ExprKind::While { .. } => "while".into(),
-            ExprKind::Call { callee, .. } => {
-                parts.push(Sexp::Word(self.program.spell(*callee)));
+            ExprKind::Call(call) => {
+                parts.push(Sexp::Word(self.program.spell(call.callee)));
                 "call".into()
             }
-            ExprKind::For { variable, .. } => {
-                parts.push(self.variable(*variable));
+            ExprKind::For(it) => {
+                parts.push(self.variable(it.variable));
                 "for".into()
             }
-            ExprKind::Var { variables, body } => {
-                parts.extend(variables.iter().map(|&(variable, initial)| {
+            ExprKind::Var(it) => {
+                parts.extend(it.variables.iter().map(|&(variable, initial)| {
                     Sexp::node(self.variable(variable), initial.map(|initial| self.expr(initial)))
                 }));
-                parts.push(self.expr(*body));
+                parts.push(self.expr(it.body));
                 return Sexp::node(self.typed("var".into(), id), parts);
             }
         };

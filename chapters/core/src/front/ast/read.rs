@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::str::FromStr;
 
 use super::{
-    AnnotationId, Enum, ExprId, ExprKind, Function, FunctionName, Ident, Program, Prototype, VarId,
-    Variable,
+    AnnotationId, Call, Enum, ExprId, ExprKind, For, Function, FunctionName, Ident, Program,
+    Prototype, Var, VarId, Variable, Variant,
 };
 use crate::front::sexp::Sexp;
 use crate::front::{Span, Symbol};
@@ -72,11 +72,11 @@ impl Builder {
     fn expr(&mut self, sexp: &Sexp) -> Result<ExprId, String> {
         let kind = match sexp.as_node() {
             None => self.leaf(&sexp.parse::<String>("an expression")?),
-            Some(("call", [callee, args @ ..])) => ExprKind::Call {
+            Some(("call", [callee, args @ ..])) => ExprKind::Call(Box::new(Call {
                 callee: self.function_name(&callee.parse::<String>("a function's name")?),
                 callee_span: Span::default(),
                 args: args.iter().map(|arg| self.expr(arg)).collect::<Result<_, _>>()?,
-            },
+            })),
             Some(("=", [target, value])) => {
                 ExprKind::Assign { target: self.expr(target)?, value: self.expr(value)? }
             }
@@ -89,21 +89,21 @@ impl Builder {
                 ExprKind::While { condition: self.expr(condition)?, body: self.expr(body)? }
             }
             Some(("for", [variable, start, end, step @ .., body])) if step.len() <= 1 => {
-                ExprKind::For {
+                ExprKind::For(Box::new(For {
                     variable: self.variable(variable)?,
                     start: self.expr(start)?,
                     end: self.expr(end)?,
                     step: step.first().map(|step| self.expr(step)).transpose()?,
                     body: self.expr(body)?,
-                }
+                }))
             }
-            Some(("var", [variables @ .., body])) => ExprKind::Var {
+            Some(("var", [variables @ .., body])) => ExprKind::Var(Box::new(Var {
                 variables: variables
                     .iter()
                     .map(|pair| self.declaration(pair))
                     .collect::<Result<_, _>>()?,
                 body: self.expr(body)?,
-            },
+            })),
             Some((head, [operand])) if let Ok(operator) = head.parse() => {
                 ExprKind::Unary(operator, self.expr(operand)?)
             }
@@ -123,7 +123,10 @@ impl Builder {
         } else if let Ok(truth) = word.parse() {
             ExprKind::Bool(truth)
         } else if let Some((enumeration, variant)) = word.split_once('.') {
-            ExprKind::Variant { enumeration: self.ident(enumeration), variant: self.ident(variant) }
+            ExprKind::Variant(Box::new(Variant {
+                enumeration: self.ident(enumeration),
+                variant: self.ident(variant),
+            }))
         } else {
             ExprKind::Variable(self.ident(word).symbol)
         }

@@ -27,14 +27,10 @@ impl Program {
             );
             match &expr.kind {
                 ExprKind::Variable(symbol) => symbols.push(*symbol),
-                ExprKind::Variant { enumeration, variant } => {
-                    symbols.extend([enumeration.symbol, variant.symbol])
-                }
-                ExprKind::Call { callee, .. } => called.push(*callee),
-                ExprKind::For { variable, .. } => declared.push(*variable),
-                ExprKind::Var { variables, .. } => {
-                    declared.extend(variables.iter().map(|pair| pair.0))
-                }
+                ExprKind::Variant(it) => symbols.extend([it.enumeration.symbol, it.variant.symbol]),
+                ExprKind::Call(call) => called.push(call.callee),
+                ExprKind::For(it) => declared.push(it.variable),
+                ExprKind::Var(it) => declared.extend(it.variables.iter().map(|pair| pair.0)),
                 ExprKind::Assign { target, .. } => {
                     require!(
                         matches!(self[*target].kind, ExprKind::Variable(_)),
