@@ -1,4 +1,8 @@
 //! The subcommands, grouped by who uses them.
+//!
+//! Each group has `defer`, so that start-up builds the options of one command, not of all. A
+//! command is therefore described on its variant: a doc comment on a struct of its options would
+//! replace that description.
 
 mod book;
 mod instructor;

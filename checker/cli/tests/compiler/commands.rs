@@ -167,22 +167,22 @@ fn without_llvm_a_command_says_how_to_get_it() {
 }
 
 #[test]
-fn every_command_has_an_example_and_completes() {
+fn every_command_has_a_summary_and_an_example_and_completes() {
     let help = phasebook(here(), "--help", "").succeeds();
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .take_while(|line| !line.is_empty());
-    let names: Vec<_> = listed
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|&name| name != "help")
+    let commands: Vec<_> = listed
+        .map(|line| line.trim().split_once(' ').expect("each command has a summary"))
+        .filter(|&(name, _)| name != "help")
         .collect();
-    assert!(names.len() > 15, "{help}");
+    assert!(commands.len() > 15, "{help}");
     let completions = phasebook(here(), "completions bash", "").succeeds();
-    for name in names {
+    for (name, summary) in commands {
         phasebook(here(), &format!("{name} --help"), "")
-            .ends(0, &["Example", &format!("phasebook {name}")]);
+            .ends(0, &[summary.trim(), "Example", &format!("phasebook {name}")]);
         assert!(completions.contains(name));
     }
 }

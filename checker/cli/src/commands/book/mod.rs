@@ -7,7 +7,9 @@ mod serve;
 use crate::exit::Outcome;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Serve the book on this machine, with live cells and, inside a kit, your progress
     Serve(serve::Serve),
     #[command(hide = true)]
     MdbookPreprocessor(preprocessor::Preprocessor),

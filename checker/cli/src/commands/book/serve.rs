@@ -23,7 +23,6 @@ const THREADS: usize = 6;
 /// Well above any cell that is allowed, so that one a little too large gets the notebook's message.
 const MAX_REQUEST_BYTES: usize = 32 * MAX_CELL_BYTES;
 
-/// Serve the book on this machine, with live cells and, inside a kit, your progress
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasebook serve --port 8000")]
 pub struct Serve {

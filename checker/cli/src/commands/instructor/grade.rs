@@ -14,9 +14,6 @@ use crate::io::{Format, note, print};
 /// With more exercises than this, the table shows only totals.
 const MAX_COLUMNS: usize = 6;
 
-/// Grade a class, confined: a folder with an entry per student, or a Moodle or Canvas download
-///
-/// Run again, it grades only what has changed or was not finished.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  phasebook grade submissions --exercises slr,lalr --out marks\n  \
@@ -58,9 +55,6 @@ pub struct Grade {
     format: Format,
 }
 
-/// Change one student's mark by hand, or say which of their files to grade
-///
-/// It is kept in DIR/adjustments.toml, and outlasts any regrading.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  phasebook adjust marks student-07 --points 2 --reason 'a missing brace'"
@@ -98,7 +92,6 @@ pub struct Adjust {
     clear: bool,
 }
 
-/// Join the folders of `grade --shard` into one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasebook merge shards/* --out marks")]
 pub struct Merge {

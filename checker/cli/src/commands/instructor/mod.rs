@@ -14,12 +14,20 @@ use crate::exit::{Outcome, Status, wrong_call};
 use crate::io::{note, print};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Start or check a course file
     #[command(subcommand, after_help = "Example:\n  phasebook course init")]
     Course(Course),
+    /// Grade a class, confined: a folder with an entry per student, or a Moodle or Canvas download
+    ///
+    /// Run again, it grades only what has changed or was not finished.
     Grade(grade::Grade),
+    /// Change one student's mark by hand, or say which of their files to grade
+    ///
+    /// It is kept in DIR/adjustments.toml, and outlasts any regrading.
     Adjust(grade::Adjust),
+    /// Join the folders of `grade --shard` into one
     Merge(grade::Merge),
     /// Make a bundle for an autograding service, or a folder for a similarity checker
     #[command(subcommand)]
@@ -45,7 +53,7 @@ pub enum Course {
     },
 }
 
-/// The options that say which exercises are meant, and under what rules.
+// The options that say which exercises are meant, and under what rules.
 #[derive(clap::Args)]
 pub struct Choice {
     /// The course file

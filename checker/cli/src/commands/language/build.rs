@@ -8,7 +8,6 @@ use super::{engine_among, prepare, refuse};
 use crate::exit::{Outcome, Status, wrong_call};
 use crate::io::Source;
 
-/// Compile a program into a stand-alone executable, linked by the system's cc
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasebook build fib.ks -o fib && ./fib")]
 pub struct Build {

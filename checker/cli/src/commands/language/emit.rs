@@ -15,7 +15,6 @@ use crate::exit::{Outcome, Status, wrong_call, wrong_input};
 use crate::io::{Source, print, print_json};
 use crate::mine::MineOption;
 
-/// Print a program as it stands after some phase
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  phasebook emit fib.ks --stage anf\n  \
     phasebook emit fib.ks --stage opt --passes fold,dead-code --steps\n  \

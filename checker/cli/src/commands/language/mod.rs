@@ -16,12 +16,19 @@ use crate::io::{Source, note, use_colour};
 use crate::mine::Mine;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Run a program
     Run(run::Run),
+    /// Print a program as it stands after some phase
     Emit(emit::Emit),
+    /// Compile a program into a stand-alone executable, linked by the system's cc
     Build(build::Build),
+    /// Run the tests in .ks files: each `pub def` without parameters, and the top level
     Test(test::Test),
+    /// Define functions and evaluate expressions, one at a time
     Repl(repl::Repl),
+    /// Time each engine: compiling, running, and the work at which compiling pays off
     Bench(bench::Bench),
 }
 

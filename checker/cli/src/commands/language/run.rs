@@ -9,7 +9,6 @@ use crate::exit::{Outcome, Status};
 use crate::io::{Source, note};
 use crate::mine::MineOption;
 
-/// Run a program
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  phasebook run fib.ks\n  echo '6 * 7' | phasebook run - --engine tree"

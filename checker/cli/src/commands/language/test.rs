@@ -13,7 +13,6 @@ use crate::exit::{Outcome, Status, wrong_call, wrong_input};
 use crate::io::{Source, note};
 use crate::mine::{Mine, MineOption};
 
-/// Run the tests in .ks files: each `pub def` without parameters, and the top level
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  phasebook test tests/ --engine all\n  phasebook test tests/ --compiler './my-compiler run {}'"

@@ -10,7 +10,6 @@ use super::{current_kit, examiner, exercise_in};
 use crate::exit::{Outcome, Status, wrong_input};
 use crate::io::{Format, note, print, print_json, use_colour};
 
-/// Mark the kit around the current folder
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  phasebook check\n  phasebook check thompson subset --seed 7")]
 pub struct Check {

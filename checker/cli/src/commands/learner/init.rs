@@ -8,10 +8,6 @@ use crate::commands::instructor::Choice;
 use crate::exit::{Outcome, Status, wrong_call};
 use crate::io::print;
 
-/// Write a kit: a cargo project with a starter for each exercise
-///
-/// It never overwrites your work. Run in a kit, it renews it, and adds any exercises that you name.
-/// With a course file, the kit has one assignment's exercises and limits, and none of its secrets.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  phasebook init my-compiler\n  \
                         phasebook init parsing --course course.toml --assignment parsing")]

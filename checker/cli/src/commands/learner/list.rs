@@ -7,7 +7,6 @@ use phasebook_kit::{Kit, Standing, Verdict};
 use crate::exit::{Outcome, Status};
 use crate::io::{Format, print, print_json};
 
-/// Show the exercises, with your progress if you are in a kit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasebook list")]
 pub struct List {

@@ -18,22 +18,28 @@ use crate::exit::{Outcome, Status, wrong_call, wrong_input};
 use crate::io::{note, print, use_colour};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Write a kit: a cargo project with a starter for each exercise
+    ///
+    /// It never overwrites your work. Run in a kit, it renews it, and adds any exercises that you
+    /// name. With a course file, the kit has one assignment's exercises and limits, and none of
+    /// its secrets.
     Init(init::Init),
+    /// Mark the kit around the current folder
     Check(check::Check),
+    /// Check an exercise whenever you save it
     Watch(watch::Watch),
+    /// Show the exercises, with your progress if you are in a kit
     List(list::List),
     /// Show an exercise's next hint
     #[command(after_help = "Example:\n  phasebook hint first-follow")]
-    Hint {
-        id: String,
-    },
+    Hint { id: String },
+    /// Run one case of an exercise: a failure of the last check, or a case of your own
     Replay(replay::Replay),
     /// Put an exercise's starter back, keeping a copy of your work in backups/
     #[command(after_help = "Example:\n  phasebook reset first-follow")]
-    Reset {
-        id: String,
-    },
+    Reset { id: String },
     /// Check your work, and make the archive to hand in
     #[command(after_help = "Example:\n  phasebook submit --out week-3.zip")]
     Submit {

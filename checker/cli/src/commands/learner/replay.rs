@@ -15,7 +15,6 @@ use super::{current_kit, exercise_in, workshop};
 use crate::exit::{Outcome, Status, wrong_call, wrong_input};
 use crate::io::{Source, note, print};
 
-/// Run one case of an exercise: a failure of the last check, or a case of your own
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  phasebook replay first-follow 2\n  \
                         phasebook replay first-follow --case 'S -> S a | b' --debug")]

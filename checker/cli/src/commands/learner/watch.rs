@@ -17,7 +17,6 @@ const POLL: Duration = Duration::from_millis(10);
 
 const KEYS: &str = "\nh hint   n next   l list   c check again   q quit\n";
 
-/// Check an exercise whenever you save it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasebook watch thompson")]
 pub struct Watch {

@@ -12,7 +12,6 @@ use crate::exit::Outcome;
 use crate::io::Source;
 use crate::mine::MineOption;
 
-/// Find a grammar's First and Follow sets, its LL table and its conflicts
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sets").multiple(true), after_help = "Examples:
   echo 'S -> a S b | ε' | phasebook grammar -

@@ -13,7 +13,6 @@ use crate::io::{self, Source};
 const MAX_TABLED_BYTES: u64 = 2 << 20;
 const PIECE_BYTES: usize = 128 << 10;
 
-/// Scan a text with a flex specification
 #[derive(clap::Args)]
 #[command(
     after_help = "No C is run: `return NAME;`, `BEGIN(X);` and the condition stack are understood.

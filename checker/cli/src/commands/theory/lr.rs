@@ -10,7 +10,6 @@ use crate::exit::Outcome;
 use crate::io::Source;
 use crate::mine::MineOption;
 
-/// Build a grammar's LR automaton and table, with an example of each conflict
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   phasebook lr parser.y

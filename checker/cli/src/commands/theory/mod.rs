@@ -11,11 +11,17 @@ mod regex;
 use crate::exit::Outcome;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Turn a pattern into its NFA, DFA and minimal DFA
     Regex(regex::Arguments),
+    /// Scan a text with a flex specification
     Lex(lex::Arguments),
+    /// Find a grammar's First and Follow sets, its LL table and its conflicts
     Grammar(grammar::Arguments),
+    /// Build a grammar's LR automaton and table, with an example of each conflict
     Lr(lr::Arguments),
+    /// Make a pen-and-paper problem, work it, or check a typed answer
     Problem(problem::Arguments),
 }
 

@@ -9,7 +9,6 @@ use super::output::{Output, one_of};
 use crate::exit::{Outcome, Status, wrong_call};
 use crate::io::{self, Source};
 
-/// Make a pen-and-paper problem, work it, or check a typed answer
 #[derive(clap::Args)]
 #[command(mut_arg("steps", |steps| steps.hide(true)), after_help = "Examples:
   phasebook problem first-follow --seed 7

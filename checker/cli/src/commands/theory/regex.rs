@@ -8,7 +8,6 @@ use crate::exit::{Outcome, Status};
 use crate::io::Source;
 use crate::mine::MineOption;
 
-/// Turn a pattern into its NFA, DFA and minimal DFA
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   phasebook regex '(a|b)*abb' --match ababb

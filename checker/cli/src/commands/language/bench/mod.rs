@@ -26,7 +26,6 @@ const SAMPLES: [(&str, &str); 3] = [
 /// A measurement is repeated for this long, and the shortest time counts.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-/// Time each engine: compiling, running, and the work at which compiling pays off
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  phasebook bench\n  phasebook bench fib.ks --engine vm,x86")]
 pub struct Bench {

@@ -15,7 +15,6 @@ use crate::io::print;
 use crate::mine::MineOption;
 use evaluator::{Evaluator, Next};
 
-/// Define functions and evaluate expressions, one at a time
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf 'def f(x) x * 2\\nf(21)\\n' | phasebook repl")]
 pub struct Repl {
