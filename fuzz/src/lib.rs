@@ -245,8 +245,7 @@ mod tests {
             let own = findings.iter().filter(|path| {
                 path.file_name().unwrap().to_string_lossy().starts_with(reader.name)
             });
-            let texts =
-                own.map(|path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned());
+            let texts = own.map(|path| String::from_utf8_lossy_owned(std::fs::read(path).unwrap()));
             let seeds = (reader.seeds)();
             assert!(!seeds.is_empty());
             texts.chain(seeds).for_each(|text| reader.feed(&text));

@@ -135,9 +135,8 @@ fn times(results: &Results) -> Table {
             .max()
             .filter(|&bytes| bytes > 0)
     };
-    let peaks = (0..contestants.len()).map(|column| {
-        peak(column).map_or(String::new(), |bytes| format!("{:.0}", bytes as f64 / 1e6))
-    });
+    let peaks = (0..contestants.len())
+        .map(|column| peak(column).map_or_default(|bytes| format!("{:.0}", bytes as f64 / 1e6)));
     table.row(std::iter::once("peak memory, MB".to_owned()).chain(peaks));
     table
 }

@@ -109,7 +109,7 @@ impl Assignment {
     /// The deadline, in the course's time zone.
     pub fn deadline(&self) -> Option<String> {
         let deadline = self.deadlines.as_ref()?.deadline;
-        let deadline = deadline.to_zoned(self.zone.clone().unwrap_or(TimeZone::UTC));
+        let deadline = deadline.to_zoned_datetime(self.zone.clone().unwrap_or(TimeZone::UTC));
         Some(deadline.strftime("%a %F %T %Z").to_string())
     }
 
@@ -190,7 +190,7 @@ impl CourseFile {
             ref found => {
                 let names: Vec<_> = self.assignment.iter().map(|table| &*table.name).collect();
                 let unknown = name.filter(|_| found.is_empty());
-                let unknown = unknown.map_or(String::new(), |it| format!("it has no `{it}`; "));
+                let unknown = unknown.map_or_default(|it| format!("it has no `{it}`; "));
                 Err(format!(
                     "{unknown}choose one assignment with --assignment: {}",
                     names.join(", ")

@@ -1,5 +1,7 @@
 //! Mistakes found in published notes and tools, each with its right answer.
 
+use std::assert_matches;
+
 use phasebook_core::theory::Goal;
 use phasebook_explain::grammar::Convention;
 use phasebook_explain::{Block, Detail, Format, Limits, grammar, lex, lr, regex};
@@ -280,5 +282,5 @@ fn flags_are_named_only_in_tips() {
     let blocks = [top_down.unwrap().blocks, bottom_up.unwrap().blocks].concat();
     let with_flags =
         Vec::from_iter(blocks.iter().filter(|b| b.render(Format::Text).contains("`--")));
-    assert!(matches!(with_flags[..], [Block::Tip(_), Block::Tip(_), Block::Tip(_)]));
+    assert_matches!(with_flags[..], [Block::Tip(_), Block::Tip(_), Block::Tip(_)]);
 }

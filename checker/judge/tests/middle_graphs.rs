@@ -91,7 +91,7 @@ fn fill_blocks(function: &mut Function, rng: &mut Rng) {
             let operation = random_operation(&scope, rng);
             let is_output = matches!(operation, Operation::Routine(..));
             let var = function.vars.push(if is_output { Scalar::Float } else { Scalar::Int });
-            scope.extend(Some(var).filter(|_| !is_output));
+            scope.extend((!is_output).then_some(var));
             block.instructions.push((var, operation));
         }
         if let Exit::Branch { condition: own, .. } | Exit::Return(own) = &mut block.exit {

@@ -6,6 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::Context;
+use base16ct::lower::encode_string;
+use digest_io::IoWrapper;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
@@ -138,12 +140,26 @@ pub fn ensure_unused(folder: &Path) -> anyhow::Result<()> {
 }
 
 pub fn hash_file(path: &Path) -> std::io::Result<String> {
-    let mut hasher = Sha256::new();
+    let mut hasher = IoWrapper(Sha256::new());
     std::io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(format!("{:x}", hasher.finalize()))
+    Ok(encode_string(&hasher.0.finalize()))
 }
 
 /// SHA-256, in hexadecimal.
 pub fn hash(bytes: impl AsRef<[u8]>) -> String {
-    format!("{:x}", Sha256::digest(bytes))
+    encode_string(&Sha256::digest(bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stored results are filed under hashes, so not even their spelling may change.
+    #[test]
+    fn hashes_are_those_of_fips_180() {
+        let expected = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "abc").unwrap();
+        assert_eq!([hash("abc"), hash_file(file.path()).unwrap()], [expected; 2]);
+    }
 }

@@ -135,7 +135,7 @@ fn cargo_build(toolchain: &Toolchain, project: &Path, with_llvm: bool) -> anyhow
         if output.status.success() {
             return Ok(String::from_utf8(output.stdout)?);
         }
-        complaint = String::from_utf8_lossy(&output.stderr).into_owned();
+        complaint = String::from_utf8_lossy_owned(output.stderr);
     }
     bail!("cargo cannot build the libraries in {}:\n{complaint}", project.display())
 }

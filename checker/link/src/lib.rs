@@ -7,6 +7,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{fmt, fs, io};
 
+// Only the build script needs it, which cargo cannot tell.
+use phasebook_native as _;
+
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.o"));
 const MAIN: &str = include_str!("../library/main.c");
 
@@ -54,7 +57,7 @@ impl Executable<'_> {
         cc.args(["-o", "program", "-Wl,--gc-sections,--as-needed", "-pthread", "-lm", "-ldl"]);
         let said = cc.current_dir(&folder).output().map_err(LinkError::NoCompiler)?;
         if !said.status.success() {
-            return Err(LinkError::Refused(String::from_utf8_lossy(&said.stderr).into()));
+            return Err(LinkError::Refused(String::from_utf8_lossy_owned(said.stderr)));
         }
         fs::copy(folder.path().join("program"), path).map(drop).map_err(LinkError::Output)
     }

@@ -34,8 +34,7 @@ impl FromPattern {
             let is_tidy = pattern.contains(star)
                 && !["**", "*?", "?*", "??"].iter().any(|s| pattern.contains(s));
             let analysis =
-                Analysis::new(&theory, Some(&pattern).filter(|_| is_tidy)?, Limits::default())
-                    .ok()?;
+                Analysis::new(&theory, is_tidy.then_some(&pattern)?, Limits::default()).ok()?;
             let fits = subsets.contains(&analysis.dfa.states.len())
                 && analysis.min_states() >= difficulty.pick([3, 4, 5]);
             (fits && analysis.dfa.alphabet.letters.len() > 1).then_some(analysis)

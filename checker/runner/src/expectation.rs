@@ -41,11 +41,7 @@ pub fn expectations(source: &str) -> Result<Vec<Expectation>, Problem> {
             }
             _ => continue,
         };
-        found.push(Expectation {
-            kind,
-            line,
-            text: text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned(),
-        });
+        found.push(Expectation { kind, line, text: text.trim_prefix(' ').trim_end().to_owned() });
     }
     Ok(found)
 }

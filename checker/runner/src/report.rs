@@ -67,7 +67,7 @@ impl Report {
 
     /// JUnit's XML, with a suite for each file.
     pub fn junit(&self) -> std::io::Result<Vec<u8>> {
-        let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+        let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         let counts = |tests: &[TestResult]| {
             [tests.len(), count_failed(tests)].map(|count| count.to_string())

@@ -27,6 +27,6 @@ impl Printed {
             self.head.extend(format!("\n[{left_out} bytes left out]\n").bytes());
         }
         self.head.append(&mut self.tail);
-        String::from_utf8_lossy(&self.head).into_owned()
+        String::from_utf8_lossy_owned(self.head)
     }
 }

@@ -1,5 +1,6 @@
 //! The sandbox, tried with shell scripts. The checker's own tests try it with Rust submissions.
 
+use std::assert_matches;
 use std::path::Path;
 use std::time::Duration;
 
@@ -35,7 +36,7 @@ fn lines_are_apart_from_what_is_printed() {
 fn only_a_compiler_writes() {
     let write = "echo x > file && echo written >&3";
     assert_eq!(run(Role::Compiler, write).ending, Ending::Line(b"written".into()));
-    assert!(matches!(run(Role::Interpreter, write).ending, Ending::Exited(_)));
+    assert_matches!(run(Role::Interpreter, write).ending, Ending::Exited(_));
 }
 
 #[test]
@@ -56,7 +57,7 @@ fn a_flood_is_cut_short() {
 #[test]
 fn a_stray_child_neither_delays_the_end_nor_survives_it() {
     let exchange = run(Role::Compiler, "/bin/sleep 1000 & echo $!");
-    assert!(matches!(exchange.ending, Ending::Exited(status) if status.success()));
+    assert_matches!(exchange.ending, Ending::Exited(status) if status.success());
     assert!(!Path::new("/proc").join(exchange.printed.trim()).exists());
 }
 

@@ -33,7 +33,7 @@ pub fn render(arguments: &str, body: &str) -> anyhow::Result<String> {
         match *line.splitn(3, ' ').collect::<Vec<_>>() {
             [name, "=", text] => {
                 let enclosed = |&(open, close, shape): &(&str, &str, Shape)| {
-                    Some((text.strip_prefix(open)?.strip_suffix(close)?, shape))
+                    Some((text.strip_circumfix(open, close)?, shape))
                 };
                 let (label, shape) =
                     BRACKETS.iter().find_map(enclosed).unwrap_or((text, Shape::Plain));

@@ -5,6 +5,9 @@ mod wasm;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::ensure;
+
+use crate::project::tools;
 use crate::workspace::{self, cargo, root, run};
 
 /// mdBook publishes every file beside the pages, and its own theme whether it is used or not.
@@ -82,8 +85,9 @@ fn build(phasebook: &Path, has_solutions: bool) -> anyhow::Result<()> {
 }
 
 pub fn test(phasebook: &Path) -> anyhow::Result<()> {
+    ensure!(tools::exists("npm"), "the book's tests need Node.js 26, from https://nodejs.org");
     build(phasebook, true)?;
-    for words in ["ci --no-audit --no-fund", "run lint", "test"] {
+    for words in ["ci --engine-strict --no-audit --no-fund", "run lint", "test"] {
         let mut npm = Command::new("npm");
         run(npm
             .args(words.split(' '))

@@ -9,12 +9,13 @@ use crate::workspace::{root, run};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// For a machine on which rustup cannot add the target.
+/// For a machine on which rustup cannot add the target. conda-forge has it for no later Rust.
 const CONDA_PACKAGES: [&str; 2] = ["rust=1.96", "rust-std-wasm32-unknown-unknown=1.96"];
 
 pub fn build() -> anyhow::Result<PathBuf> {
     let folder = root().join("target/notebook");
-    let words = "rustc --package phasebook-notebook --crate-type cdylib --profile wasm --target";
+    let words = "rustc --package phasebook-notebook --crate-type cdylib --profile wasm \
+                 --ignore-rust-version --target";
     run(toolchain()?
         .current_dir(root())
         .args(words.split(' '))

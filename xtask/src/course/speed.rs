@@ -192,7 +192,7 @@ fn peak_memory(command: &mut Command) -> anyhow::Result<u64> {
     let (status_file, mut peak) = (format!("/proc/{}/status", child.id()), 0);
     while child.try_wait()?.is_none() {
         let status = std::fs::read_to_string(&status_file)?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        let line = status.lines().find_map(|line| line.strip_circumfix("VmHWM:", "kB"));
         peak = line.map_or(Ok(peak), |kib| kib.trim().parse())?;
         std::thread::sleep(Duration::from_millis(20));
     }

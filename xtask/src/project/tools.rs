@@ -16,7 +16,6 @@ pub const FOR_TESTS: &[Tool] = &[
     ("bison", "bison"),
     ("/usr/bin/python3", "python3"),
     ("curl", "curl"),
-    ("npm", "npm"),
     ("gdb", "gdb"),
     ("chromium", "chromium"),
 ];

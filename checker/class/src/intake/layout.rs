@@ -167,7 +167,7 @@ fn plain<'a>(top: &'a str, is_file: bool, wanted: &[Wanted]) -> Option<Label<'a>
     let (name, file) = match (is_file, top.rsplit_once('.'), wanted) {
         (false, ..) => (top, String::new()),
         (_, Some((stem, _)), _) if Format::of(top).is_some() => {
-            (stem.strip_suffix(".tar").unwrap_or(stem), top.to_owned())
+            (stem.trim_suffix(".tar"), top.to_owned())
         }
         (_, Some((stem, extension)), [only]) if only.extension_of(top).is_none() => {
             let file = format!("{}.{extension}", only.id);

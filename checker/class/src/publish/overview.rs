@@ -48,7 +48,7 @@ impl Overview {
                 .map(|(_, it)| {
                     (
                         &*it.mistake.summary,
-                        Some(&it.case).filter(|_| it.kind == FailureKind::WrongAnswer),
+                        (it.kind == FailureKind::WrongAnswer).then_some(&it.case),
                     )
                 })
                 .collect();

@@ -64,8 +64,7 @@ fn run(command: &mut Command, input: &str) -> Ran {
         scope.spawn(move || stdin.write_all(input.as_bytes()));
         child.wait_with_output().unwrap()
     });
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8_lossy_owned);
     Ran { status: output.status.code(), stdout, stderr }
 }
 

@@ -1,5 +1,6 @@
 //! Stand-alone executables.
 
+use std::assert_matches;
 use std::fs;
 use std::process::{Command, Output};
 
@@ -85,6 +86,6 @@ fn a_failed_link_says_why_and_keeps_the_old_file() {
     let executable =
         Executable { object, entry: "ks.absent", file: "a.ks", variants: &[], quiet: false };
     let error = executable.link(old.path()).unwrap_err();
-    assert!(matches!(&error, LinkError::Refused(said) if said.contains("ks.absent")), "{error}");
+    assert_matches!(&error, LinkError::Refused(said) if said.contains("ks.absent"));
     assert_eq!(fs::read(&old).unwrap(), b"precious");
 }

@@ -29,7 +29,7 @@ pub fn execute(
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("test.ks").display().to_string();
     std::fs::write(&path, program)?;
-    let line = template.replace("{}", &shlex::try_quote(&path).map_err(io::Error::other)?);
+    let line = template.replace("{}", &shell_words::quote(&path));
     let mut shell = Command::new("sh");
     shell.args(["-c", &line]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = shell.process_group(0).spawn()?;
