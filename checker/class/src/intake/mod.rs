@@ -99,7 +99,9 @@ impl Download {
 fn list_folder(root: &Path, leave_out: &[PathBuf]) -> Vec<Entry> {
     let relative =
         |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-    let walk = walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    // Without `max_open`, each level of a deep folder would take a file descriptor.
+    let walk =
+        walkdir::WalkDir::new(root).min_depth(1).max_open(16).sort_by_file_name().into_iter();
     let mut walk = walk.filter_entry(|entry| !leave_out.iter().any(|ours| ours == entry.path()));
     let mut entries = Vec::new();
     while let Some(next) = walk.next() {

@@ -73,7 +73,11 @@ fn a_test_that_crashes_overflows_floods_or_never_ends_fails_alone() {
 fn no_tests_is_no_success() {
     test("def f(x) x", "").ends(1, &["no tests were found"]);
     test("pub def t() 0", "--filter other").ends(1, &["no tests were found"]);
-    phasebook(here(), "test nowhere", "").ends(2, &["nowhere"]);
+}
+
+#[test]
+fn a_path_that_cannot_be_read_is_named_with_the_cause() {
+    phasebook(here(), "test nowhere", "").ends(2, &["nowhere", "No such file"]);
 }
 
 #[test]

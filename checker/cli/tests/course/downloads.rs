@@ -161,3 +161,13 @@ fn an_earlier_output_folder_is_no_student() {
     assert_has(&notes, "old is an earlier run's output");
     assert_eq!(desk.grades("new", "score"), pairs([("a", "0"), ("b", "0")]));
 }
+
+#[test]
+fn a_folder_may_be_deeper_than_the_limit_on_open_files() {
+    let desk = Desk::new();
+    let deep = format!("class/student-01/{}first_follow.rs", "d/".repeat(300));
+    desk.write(&deep, reference("first-follow"));
+    desk.write("class/student-02/first_follow.rs", reference("first-follow"));
+    desk.expect(0, "ulimit -n 256 && phasebook grade class --exercises first-follow --out marks");
+    assert_eq!(desk.grades("marks", "score"), pairs([("student-01", "10"), ("student-02", "10")]));
+}

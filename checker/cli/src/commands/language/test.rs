@@ -160,13 +160,16 @@ fn find_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
         }
         for entry in WalkDir::new(path)
             .follow_links(true)
+            .max_open(16)
             .sort_by_file_name()
             .into_iter()
             .filter_entry(is_wanted)
         {
             let entry = match entry {
                 Err(error) if error.loop_ancestor().is_some() => continue,
-                entry => entry.map_err(wrong_call)?,
+                entry => {
+                    entry.map_err(|error| wrong_call(format!("{:#}", anyhow::Error::new(error))))?
+                }
             };
             let is_program = entry
                 .path()
