@@ -1,199 +1,168 @@
-//! Chooses, for each of our instructions, the shortest of the CPU's forms. iced-x86 writes the bits.
+//! Chooses, for each of our instructions, one of the CPU's forms.
+//! `Cond` is in the CPU's order, so a condition is added to its opcode.
+//!
+//! A library would know every form, but builds tables of thousands before it writes the first byte.
+//! That takes longer than compiling a small program.
 
-use iced_x86::{Code, IcedError, Instruction, MemoryOperand, Register};
-use phasebook_core::machine::{Address, Inst, Op, Operand, Reg};
+use phasebook_core::machine::{Inst, Op, Operand};
 use phasebook_core::prim::Scalar;
-use phasebook_core::support::Id;
 
-type Encoded = Result<Instruction, IcedError>;
+use super::format::Width::{Byte, Usual, Wide};
+use super::format::{Opcode, number};
 
-const VERIFIED: &str = "a verified instruction has an encoding";
+/// The bytes of all but the jumps and padding, and how many belong to each instruction.
+pub fn fixed(code: &[Inst]) -> (Vec<u8>, Vec<usize>) {
+    let mut bytes = Vec::with_capacity(5 * code.len());
+    let append = |&inst| {
+        let start = bytes.len();
+        instruction(inst, &mut bytes);
+        bytes.len() - start
+    };
+    let sizes = code.iter().map(append).collect();
+    (bytes, sizes)
+}
 
-pub struct Encoder(iced_x86::Encoder);
-
-impl Encoder {
-    pub fn new() -> Encoder {
-        Encoder(iced_x86::Encoder::new(64))
+/// Appends a jump that goes `distance` bytes from its own end.
+pub fn jump(inst: &Inst, is_short: bool, distance: i32, bytes: &mut Vec<u8>) {
+    match (*inst, is_short) {
+        (Inst::J(cond, _), true) => bytes.push(0x70 + cond as u8),
+        (Inst::J(cond, _), false) => bytes.extend([0x0f, 0x80 + cond as u8]),
+        (_, true) => bytes.push(0xeb),
+        (_, false) => bytes.push(0xe9),
     }
+    immediate(distance.into(), if is_short { 1 } else { 4 }, bytes);
+}
 
-    /// The bytes of all but the jumps and padding, and how many belong to each instruction.
-    pub fn fixed(&mut self, code: &[Inst]) -> (Vec<u8>, Vec<usize>) {
-        self.0.set_buffer(Vec::with_capacity(5 * code.len()));
-        let sizes = code.iter().map(|&inst| self.inst(inst)).collect();
-        (self.0.take_buffer(), sizes)
-    }
-
-    /// Appends a jump to the offset `target` in `bytes`.
-    pub fn jump(&mut self, inst: &Inst, is_short: bool, target: usize, bytes: &mut Vec<u8>) {
-        let code = match *inst {
-            Inst::J(cond, _) => SHORT_JUMPS[cond as usize],
-            _ => Code::Jmp_rel8_64,
-        };
-        let jump = Instruction::with_branch(
-            if is_short { code } else { code.as_near_branch() },
-            target as u64,
-        );
-        let offset = bytes.len() as u64;
-        self.0.set_buffer(std::mem::take(bytes));
-        jump.and_then(|jump| self.0.encode(&jump, offset)).expect("the jump reaches");
-        *bytes = self.0.take_buffer();
-    }
-
-    fn inst(&mut self, inst: Inst) -> usize {
-        self.write(match inst {
-            Inst::Binary(op, first, second) => binary(op, first, second),
-            Inst::Neg(operand) => with_one(Code::Neg_rm64, operand),
-            Inst::Cqo => Ok(Instruction::with(Code::Cqo)),
-            Inst::Idiv(divisor) => with_one(Code::Idiv_rm64, divisor),
-            Inst::WideMul(factor) => with_one(Code::Imul_rm64, factor),
-            Inst::Set(cond, to) => {
-                return self.write(Instruction::with1(SETS[cond as usize], low_byte(to)))
-                    + self.write(Instruction::with2(
-                        Code::Movzx_r32_rm8,
-                        low_half(to),
-                        low_byte(to),
-                    ));
-            }
-            Inst::Cmov(cond, to, from) => with_two(CMOVS[cond as usize], to.into(), from),
-            Inst::Push(from @ Operand::Reg(_)) => with_one(Code::Push_r64, from),
-            Inst::Push(Operand::Imm(n)) => Instruction::with1(Code::Pushq_imm32, n as i32),
-            Inst::Push(from) => with_one(Code::Push_rm64, from),
-            Inst::Pop(to) => with_one(Code::Pop_r64, to.into()),
-            // The distance that these give is 0.
-            Inst::Call(_) => Instruction::with_branch(Code::Call_rel32_64, 5),
-            Inst::TailCall(_) => Instruction::with_branch(Code::Jmp_rel32_64, 5),
-            Inst::Ret => Ok(Instruction::with(Code::Retnq)),
-            Inst::Label(_) | Inst::Jmp(_) | Inst::J(..) | Inst::Align => return 0,
-        })
-    }
-
-    fn write(&mut self, instruction: Encoded) -> usize {
-        instruction.and_then(|instruction| self.0.encode(&instruction, 0)).expect(VERIFIED)
+fn instruction(inst: Inst, bytes: &mut Vec<u8>) {
+    match inst {
+        Inst::Binary(op, first, Operand::Imm(n)) => with_immediate(op, first, n, bytes),
+        Inst::Binary(op, first, second) => binary(op, first, second, bytes),
+        Inst::Neg(operand) => Wide.opcode(0xf7).with(3, operand, bytes),
+        Inst::WideMul(factor) => Wide.opcode(0xf7).with(5, factor, bytes),
+        Inst::Idiv(divisor) => Wide.opcode(0xf7).with(7, divisor, bytes),
+        Inst::Cqo => bytes.extend([0x48, 0x99]),
+        Inst::Set(cond, to) => {
+            Byte.opcode(0x0f_90 + cond as u32).with(0, to.into(), bytes);
+            Byte.opcode(0x0f_b6).with(number(to), to.into(), bytes); // movzx
+        }
+        Inst::Cmov(cond, to, from) => {
+            Wide.opcode(0x0f_40 + cond as u32).with(number(to), from, bytes);
+        }
+        Inst::Push(Operand::Reg(from)) => Usual.opcode(0x50).plus(from, bytes),
+        Inst::Push(Operand::Imm(n)) => {
+            bytes.push(0x68);
+            immediate(n, 4, bytes);
+        }
+        Inst::Push(from) => Usual.opcode(0xff).with(6, from, bytes),
+        Inst::Pop(to) => Usual.opcode(0x58).plus(to, bytes),
+        Inst::Call(_) => bytes.extend([0xe8, 0, 0, 0, 0]),
+        Inst::TailCall(_) => bytes.extend([0xe9, 0, 0, 0, 0]),
+        Inst::Ret => bytes.push(0xc3),
+        Inst::Label(_) | Inst::Jmp(_) | Inst::J(..) | Inst::Align => {}
     }
 }
 
-fn binary(op: Op, first: Operand, second: Operand) -> Encoded {
-    use Code::*;
-    // The forms with a source of 8 bits, of 32 bits, in a register, and anywhere.
-    let pick = |[byte, word, from_reg, to_reg]: [Code; 4]| match second {
-        Operand::Imm(-128..128) => byte,
-        Operand::Imm(_) => word,
-        Operand::Reg(_) => from_reg,
-        _ => to_reg,
-    };
-    let code = match (op, first, second) {
+fn with_immediate(op: Op, first: Operand, n: i64, bytes: &mut Vec<u8>) {
+    let is_small = i8::try_from(n).is_ok();
+    let (code, reg, size) = match (op, first) {
         // Writing the low half of a register clears the rest, in fewer bytes.
-        (Op::Mov, Operand::Reg(to), Operand::Imm(n)) if let Ok(n) = u32::try_from(n) => {
-            return Instruction::with2(Mov_r32_imm32, low_half(to), n);
+        (Op::Mov, Operand::Reg(to)) if u32::try_from(n).is_ok() => {
+            Usual.opcode(0xb8).plus(to, bytes);
+            return immediate(n, 4, bytes);
         }
-        (Op::Xor, Operand::Reg(to), _) if first == second => {
-            return Instruction::with2(Xor_rm32_r32, low_half(to), low_half(to));
+        (Op::Mov, Operand::Reg(to)) if i32::try_from(n).is_err() => {
+            Wide.opcode(0xb8).plus(to, bytes);
+            return immediate(n, 8, bytes);
         }
-        (Op::Mov, Operand::Reg(to), Operand::Imm(n)) if i32::try_from(n).is_err() => {
-            return Instruction::with2(Mov_r64_imm64, register(to), n);
-        }
-        (Op::Imul, Operand::Reg(to), Operand::Imm(n)) => {
-            let code =
-                if i8::try_from(n).is_ok() { Imul_r64_rm64_imm8 } else { Imul_r64_rm64_imm32 };
-            return Instruction::with3(code, register(to), register(to), n as i32);
-        }
-        (Op::Floor | Op::Ceil, Operand::Reg(to), _) => {
-            let (code, mode) = (Roundsd_xmm_xmmm64_imm8, if op == Op::Floor { 9 } else { 10 });
-            return match second {
-                Operand::Reg(from) => Instruction::with3(code, register(to), register(from), mode),
-                _ => Instruction::with3(code, register(to), memory(second), mode),
-            };
-        }
-        (Op::Test, ..) if second.is_memory() => return with_two(Test_rm64_r64, second, first),
-        (Op::Test, _, Operand::Imm(_)) => Test_rm64_imm32,
-        (Op::Test, ..) => Test_rm64_r64,
-        (Op::Mov, ..) => pick([Mov_rm64_imm32, Mov_rm64_imm32, Mov_rm64_r64, Mov_r64_rm64]),
-        (Op::Add, ..) => pick([Add_rm64_imm8, Add_rm64_imm32, Add_rm64_r64, Add_r64_rm64]),
-        (Op::Sub, ..) => pick([Sub_rm64_imm8, Sub_rm64_imm32, Sub_rm64_r64, Sub_r64_rm64]),
-        (Op::And, ..) => pick([And_rm64_imm8, And_rm64_imm32, And_rm64_r64, And_r64_rm64]),
-        (Op::Or, ..) => pick([Or_rm64_imm8, Or_rm64_imm32, Or_rm64_r64, Or_r64_rm64]),
-        (Op::Xor, ..) => pick([Xor_rm64_imm8, Xor_rm64_imm32, Xor_rm64_r64, Xor_r64_rm64]),
-        (Op::Cmp, ..) => pick([Cmp_rm64_imm8, Cmp_rm64_imm32, Cmp_rm64_r64, Cmp_r64_rm64]),
-        (Op::Lea, ..) => Lea_r64_m,
-        (Op::Imul, ..) => Imul_r64_rm64,
-        (Op::Shl, ..) => Shl_rm64_imm8,
-        (Op::Shr, ..) => Shr_rm64_imm8,
-        (Op::Sar, ..) => Sar_rm64_imm8,
-        (Op::Movsd, Operand::Reg(_), Operand::Reg(_)) => Movapd_xmm_xmmm128,
-        (Op::Movsd, Operand::Reg(_), _) => Movsd_xmm_xmmm64,
-        (Op::Movsd, ..) => Movsd_xmmm64_xmm,
-        (Op::Movq, Operand::Reg(to), _) if to.scalar() == Scalar::Float => Movq_xmm_rm64,
-        (Op::Movq, ..) => Movq_rm64_xmm,
-        (Op::Addsd, ..) => Addsd_xmm_xmmm64,
-        (Op::Subsd, ..) => Subsd_xmm_xmmm64,
-        (Op::Mulsd, ..) => Mulsd_xmm_xmmm64,
-        (Op::Divsd, ..) => Divsd_xmm_xmmm64,
-        (Op::Sqrtsd, ..) => Sqrtsd_xmm_xmmm64,
-        (Op::Andpd, ..) => Andpd_xmm_xmmm128,
-        (Op::Xorpd, ..) => Xorpd_xmm_xmmm128,
-        (Op::Ucomisd, ..) => Ucomisd_xmm_xmmm64,
-        (Op::Cvtsi2sd, ..) => Cvtsi2sd_xmm_rm64,
-        (Op::Cvttsd2si, ..) => Cvttsd2si_r64_xmmm64,
-        (Op::Floor | Op::Ceil, ..) => unreachable!("{VERIFIED}"),
+        (Op::Mov, _) => (0xc7, 0, 4),
+        (Op::Test, _) => (0xf7, 0, 4),
+        (Op::Shl, _) => (0xc1, 4, 1),
+        (Op::Shr, _) => (0xc1, 5, 1),
+        (Op::Sar, _) => (0xc1, 7, 1),
+        (Op::Imul, Operand::Reg(to)) if is_small => (0x6b, number(to), 1),
+        (Op::Imul, Operand::Reg(to)) => (0x69, number(to), 4),
+        _ if is_small => (0x83, arithmetic_number(op), 1),
+        _ => (0x81, arithmetic_number(op), 4),
     };
-    with_two(code, first, second)
+    Wide.opcode(code).with(reg, first, bytes);
+    immediate(n, size, bytes);
+}
+
+/// ModRM has room for one register and one operand of any kind. The opcode says which is which.
+fn binary(op: Op, first: Operand, second: Operand, bytes: &mut Vec<u8>) {
+    let from_reg = |opcode: Opcode| (opcode, second, first);
+    let to_reg = |opcode: Opcode| (opcode, first, second);
+    let either = |from, to| match second {
+        Operand::Reg(_) => from_reg(Wide.opcode(from)),
+        _ => to_reg(Wide.opcode(to)),
+    };
+    let sse = |prefix, code| Opcode { prefix: Some(prefix), width: Usual, code };
+    let wide_sse = |prefix, code| Opcode { width: Wide, ..sse(prefix, code) };
+    let (opcode, reg, rm) = match op {
+        // This too clears the whole register.
+        Op::Xor if first == second => from_reg(Usual.opcode(0x31)),
+        Op::Add | Op::Or | Op::And | Op::Sub | Op::Xor | Op::Cmp => {
+            let row = 8 * u32::from(arithmetic_number(op));
+            either(row + 1, row + 3)
+        }
+        Op::Mov => either(0x89, 0x8b),
+        Op::Test => either(0x85, 0x85),
+        Op::Lea => to_reg(Wide.opcode(0x8d)),
+        Op::Imul => to_reg(Wide.opcode(0x0f_af)),
+        Op::Movsd if first.is_memory() => from_reg(sse(0xf2, 0x0f_11)),
+        Op::Movsd if second.is_memory() => to_reg(sse(0xf2, 0x0f_10)),
+        // `movapd` writes the whole register, so it need not wait for the old value.
+        Op::Movsd => to_reg(sse(0x66, 0x0f_28)),
+        Op::Movq if first.reg().is_some_and(|to| to.scalar() == Scalar::Float) => {
+            to_reg(wide_sse(0x66, 0x0f_6e))
+        }
+        Op::Movq => from_reg(wide_sse(0x66, 0x0f_7e)),
+        Op::Addsd => to_reg(sse(0xf2, 0x0f_58)),
+        Op::Subsd => to_reg(sse(0xf2, 0x0f_5c)),
+        Op::Mulsd => to_reg(sse(0xf2, 0x0f_59)),
+        Op::Divsd => to_reg(sse(0xf2, 0x0f_5e)),
+        Op::Sqrtsd => to_reg(sse(0xf2, 0x0f_51)),
+        Op::Floor | Op::Ceil => to_reg(sse(0x66, 0x0f_3a_0b)),
+        Op::Andpd => to_reg(sse(0x66, 0x0f_54)),
+        Op::Xorpd => to_reg(sse(0x66, 0x0f_57)),
+        Op::Ucomisd => to_reg(sse(0x66, 0x0f_2e)),
+        Op::Cvtsi2sd => to_reg(wide_sse(0xf2, 0x0f_2a)),
+        Op::Cvttsd2si => to_reg(wide_sse(0xf2, 0x0f_2c)),
+        Op::Shl | Op::Shr | Op::Sar => unreachable!("a shift is by an immediate"),
+    };
+    opcode.with(number(reg.reg().expect("at most one operand is in memory")), rm, bytes);
+    bytes.extend(rounding_mode(op));
+}
+
+/// These share their forms, and differ only in three bits.
+fn arithmetic_number(op: Op) -> u8 {
+    match op {
+        Op::Add => 0,
+        Op::Or => 1,
+        Op::And => 4,
+        Op::Sub => 5,
+        Op::Xor => 6,
+        Op::Cmp => 7,
+        _ => unreachable!("`{op}` takes no immediate"),
+    }
+}
+
+/// The last byte of `roundsd`.
+fn rounding_mode(op: Op) -> Option<u8> {
+    match op {
+        Op::Floor => Some(9),
+        Op::Ceil => Some(10),
+        _ => None,
+    }
+}
+
+fn immediate(n: i64, size: usize, bytes: &mut Vec<u8>) {
+    bytes.extend(&n.to_le_bytes()[..size]);
 }
 
 /// The distance to a constant or a callee ends its instruction, but for the mode of `roundsd`.
 pub fn bytes_after_reference(inst: &Inst) -> usize {
-    usize::from(matches!(inst, Inst::Binary(Op::Floor | Op::Ceil, ..)))
-}
-
-fn with_one(code: Code, operand: Operand) -> Encoded {
-    match operand {
-        Operand::Reg(reg) => Instruction::with1(code, register(reg)),
-        _ => Instruction::with1(code, memory(operand)),
-    }
-}
-
-fn with_two(code: Code, first: Operand, second: Operand) -> Encoded {
-    match (first, second) {
-        (Operand::Reg(a), Operand::Reg(b)) => Instruction::with2(code, register(a), register(b)),
-        (Operand::Reg(a), Operand::Imm(n)) => Instruction::with2(code, register(a), n as i32),
-        (Operand::Reg(a), _) => Instruction::with2(code, register(a), memory(second)),
-        (_, Operand::Reg(b)) => Instruction::with2(code, memory(first), register(b)),
-        (_, Operand::Imm(n)) => Instruction::with2(code, memory(first), n as i32),
-        _ => unreachable!("{VERIFIED}"),
-    }
-}
-
-fn memory(operand: Operand) -> MemoryOperand {
-    let Operand::Mem(Address { base, index, offset }) = operand else {
-        return MemoryOperand::with_base(Register::RIP);
-    };
-    let (index, scale) =
-        index.map_or((Register::None, 1), |(index, scale)| (register(index), scale));
-    // A size of 1 leaves it to the encoder whether the offset takes 8 bits or 32.
-    let size = u32::from(offset != 0);
-    MemoryOperand::with_base_index_scale_displ_size(
-        register(base),
-        index,
-        scale.into(),
-        offset.into(),
-        size,
-    )
-}
-
-fn register(reg: Reg) -> Register {
-    let first = if reg.scalar() == Scalar::Int { Register::RAX } else { Register::XMM0 };
-    first + (reg.index() % 16) as u32
-}
-
-fn low_half(reg: Reg) -> Register {
-    Register::EAX + reg.index() as u32
-}
-
-/// `ah` to `bh` come between `bl` and `spl`.
-fn low_byte(reg: Reg) -> Register {
-    match reg.index() as u32 {
-        number @ 0..4 => Register::AL + number,
-        number => Register::SPL + (number - 4),
-    }
+    usize::from(matches!(*inst, Inst::Binary(op, ..) if rounding_mode(op).is_some()))
 }
 
 /// `jmp [rip + 2]`, two bytes of `int3`, and the address that it jumps to.
@@ -215,22 +184,3 @@ pub fn no_op(room: usize) -> &'static [u8] {
         _ => &[0x66, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0],
     }
 }
-
-// In the order of `Cond`.
-#[rustfmt::skip]
-const SHORT_JUMPS: [Code; 16] = { use Code::*; [
-    Jo_rel8_64, Jno_rel8_64, Jb_rel8_64, Jae_rel8_64, Je_rel8_64, Jne_rel8_64, Jbe_rel8_64, Ja_rel8_64,
-    Js_rel8_64, Jns_rel8_64, Jp_rel8_64, Jnp_rel8_64, Jl_rel8_64, Jge_rel8_64, Jle_rel8_64, Jg_rel8_64,
-] };
-#[rustfmt::skip]
-const SETS: [Code; 16] = { use Code::*; [
-    Seto_rm8, Setno_rm8, Setb_rm8, Setae_rm8, Sete_rm8, Setne_rm8, Setbe_rm8, Seta_rm8,
-    Sets_rm8, Setns_rm8, Setp_rm8, Setnp_rm8, Setl_rm8, Setge_rm8, Setle_rm8, Setg_rm8,
-] };
-#[rustfmt::skip]
-const CMOVS: [Code; 16] = { use Code::*; [
-    Cmovo_r64_rm64, Cmovno_r64_rm64, Cmovb_r64_rm64, Cmovae_r64_rm64,
-    Cmove_r64_rm64, Cmovne_r64_rm64, Cmovbe_r64_rm64, Cmova_r64_rm64,
-    Cmovs_r64_rm64, Cmovns_r64_rm64, Cmovp_r64_rm64, Cmovnp_r64_rm64,
-    Cmovl_r64_rm64, Cmovge_r64_rm64, Cmovle_r64_rm64, Cmovg_r64_rm64,
-] };

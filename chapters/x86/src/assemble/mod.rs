@@ -4,6 +4,7 @@
 //! of others. So all start short, and those that cannot reach grow, until none does.
 
 mod encode;
+mod format;
 mod object_file;
 
 use std::collections::BTreeMap;
@@ -12,8 +13,6 @@ use std::ops::Range;
 use phasebook_core::machine::{Callee, Inst, Labels, Operand, Program, Stage};
 use phasebook_core::prim::{DIVISION_BY_ZERO_SYMBOL, FunctionId, function_symbol};
 use phasebook_core::support::Table;
-
-use encode::Encoder;
 
 const FUNCTION_ALIGNMENT: usize = 16;
 const LOOP_ALIGNMENT: usize = 32;
@@ -38,15 +37,14 @@ struct Symbol {
 /// Assembles verified final code.
 pub fn assemble(program: &Program) -> Assembled {
     assert_eq!(program.stage, Stage::Final, "only final code can be assembled");
-    let mut assembler =
-        Assembler { encoder: Encoder::new(), bytes: Vec::new(), references: Vec::new() };
+    let mut assembler = Assembler::default();
     let functions = program.functions.map(|function| Symbol {
         name: function_symbol(&function.name),
         is_global: function.is_entry,
         span: assembler.function(&function.code),
     });
 
-    let Assembler { mut bytes, references, .. } = assembler;
+    let Assembler { mut bytes, references } = assembler;
     bytes.resize(bytes.len().next_multiple_of(FUNCTION_ALIGNMENT), 0);
     let (mut constants, mut imports) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
     for Reference { field, end, to } in references {
@@ -96,12 +94,15 @@ impl Assembled {
 
 /// Fills in the distance to `target` from the `end` of an instruction.
 fn patch(bytes: &mut [u8], field: usize, end: usize, target: usize) {
-    let distance = i32::try_from(target as i64 - end as i64).expect("the code is below 2 GiB");
-    bytes[field..field + 4].copy_from_slice(&distance.to_le_bytes());
+    bytes[field..field + 4].copy_from_slice(&distance(end, target).to_le_bytes());
 }
 
+fn distance(from: usize, to: usize) -> i32 {
+    i32::try_from(to as i64 - from as i64).expect("the code is below 2 GiB")
+}
+
+#[derive(Default)]
 struct Assembler {
-    encoder: Encoder,
     bytes: Vec<u8>,
     references: Vec<Reference>,
 }
@@ -122,7 +123,7 @@ impl Assembler {
     fn function(&mut self, code: &[Inst]) -> Range<usize> {
         self.pad_to(self.bytes.len().next_multiple_of(FUNCTION_ALIGNMENT));
         // Only jumps and padding depend on where they are, so the rest is encoded once, up front.
-        let (fixed, mut sizes) = self.encoder.fixed(code);
+        let (fixed, mut sizes) = encode::fixed(code);
         let labels = Labels::new(code);
         let target = |inst: &Inst| labels.find(inst.target()?);
         let jumps = Vec::from_iter(
@@ -137,7 +138,8 @@ impl Assembler {
                 Inst::Jmp(_) | Inst::J(..) => {
                     let (_, target) = jumps.next().expect("every jump is listed");
                     let is_short = sizes[index] == SHORT_JUMP_BYTES;
-                    self.encoder.jump(inst, is_short, offsets[*target], &mut self.bytes);
+                    let distance = distance(offsets[index + 1], offsets[*target]);
+                    encode::jump(inst, is_short, distance, &mut self.bytes);
                 }
                 _ => {
                     self.bytes.extend(fixed.split_off(..sizes[index]).expect("it was encoded"));
@@ -185,7 +187,7 @@ fn relax(code: &[Inst], jumps: &[(usize, usize)], sizes: &mut [usize], start: us
         }
         let mut grew = false;
         for &(jump, target) in jumps {
-            let reaches = i8::try_from(offsets[target] as i64 - offsets[jump + 1] as i64).is_ok();
+            let reaches = i8::try_from(distance(offsets[jump + 1], offsets[target])).is_ok();
             if sizes[jump] == SHORT_JUMP_BYTES && !reaches {
                 sizes[jump] = if code[jump].falls_through() { 6 } else { 5 };
                 grew = true;

@@ -38,6 +38,25 @@ fn the_emulator_and_both_assemblers_agree_with_the_cpu() {
     }
 }
 
+/// The CPU cannot judge these, since most point nowhere.
+#[test]
+fn every_form_of_address_has_the_bytes_that_gnu_as_gives_it() {
+    let regs = || (0..16).map(Reg::new);
+    let scaled = regs().filter(|&reg| reg != RSP).flat_map(|reg| [1, 2, 4, 8].map(|by| (reg, by)));
+    let mut code = Vec::new();
+    for index in scaled.map(Some).chain([None]) {
+        for (base, to) in regs().zip(regs().rev()) {
+            let offsets = [0, 127, 128, -128, -129, i32::MIN];
+            code.extend(offsets.map(|offset| lea(to, Address { base, index, offset })));
+        }
+    }
+    code.push(Inst::Ret);
+    let program = with_main(code);
+    let ours = assemble(&program);
+    let ours = &ours.bytes()[ours.span(program.main())];
+    assert!(through_gnu_as(&program).windows(ours.len()).any(|theirs| theirs == ours));
+}
+
 fn program(rng: &mut Rng) -> Program {
     let mut code = Vec::from_iter(CALLEE_SAVED.map(|reg| Inst::Push(reg.into())));
     code.push(sub(RSP, i64::from(8 * SLOTS)));
@@ -45,6 +64,10 @@ fn program(rng: &mut Rng) -> Program {
     code.push(add(RSP, i64::from(8 * SLOTS)));
     code.extend(CALLEE_SAVED.into_iter().rev().map(Inst::Pop));
     code.push(Inst::Ret);
+    with_main(code)
+}
+
+fn with_main(code: Vec<Inst>) -> Program {
     let main = Function {
         name: "main".into(),
         is_entry: true,
