@@ -70,8 +70,7 @@ impl Binary {
 fn build(phasebook: &Path, has_solutions: bool) -> anyhow::Result<()> {
     let notebook = wasm::build()?;
     // mdBook splits the command into words as a shell does.
-    let command =
-        format!("'{}' mdbook-preprocessor", phasebook.display().to_string().replace('\'', r"'\''"));
+    let command = shell_words::join([&*phasebook.to_string_lossy(), "mdbook-preprocessor"]);
     run(cargo("run --quiet --package xtask --features mdbook --bin build-book")
         .env("MDBOOK_PREPROCESSOR__PHASEBOOK__COMMAND", command)
         .env("MDBOOK_PREPROCESSOR__PHASEBOOK__SOLUTIONS", has_solutions.to_string()))?;

@@ -99,7 +99,7 @@ fn binary(op: Op, first: Operand, second: Operand, bytes: &mut Vec<u8>) {
     let sse = |prefix, code| Opcode { prefix: Some(prefix), width: Usual, code };
     let wide_sse = |prefix, code| Opcode { width: Wide, ..sse(prefix, code) };
     let (opcode, reg, rm) = match op {
-        // This too clears the whole register.
+        // Clearing the low half clears the rest, and needs no REX for the first eight registers.
         Op::Xor if first == second => from_reg(Usual.opcode(0x31)),
         Op::Add | Op::Or | Op::And | Op::Sub | Op::Xor | Op::Cmp => {
             let row = 8 * u32::from(arithmetic_number(op));

@@ -158,6 +158,7 @@ fn find_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
+        // Without `max_open`, each level of a deep folder would take a file descriptor.
         for entry in WalkDir::new(path)
             .follow_links(true)
             .max_open(16)
